@@ -16,7 +16,7 @@ from app.progress.models import Draft
 from app.settings import Settings
 from benchmarks import installs
 from benchmarks.common import milliseconds, print_table
-from benchmarks.server import RUNG
+from tests.support.server import RUNG
 
 
 def _watch(command: str, file: Path, settings: Settings, meanwhile: Callable[[], None]) -> tuple[float, float]:

@@ -14,8 +14,8 @@ from app.checking.compare import Comparison
 from app.checking.diff import diff
 from benchmarks.common import STEPS, medians, print_table, scratch_server
 from benchmarks.programs import EVERYDAY, fresh
-from benchmarks.server import Learner, Server
 from sandbox.protocol import MIB
+from tests.support.server import Learner, Server
 
 _ROUNDS = 40
 _CASES = (1, 3, 5)

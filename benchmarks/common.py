@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from app.cli.common import throwaway_data
-from benchmarks.server import Server
+from tests.support.server import Server
 
 STEPS = "/api/steps/bench/anything"
 _LESSON = """

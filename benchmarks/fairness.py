@@ -8,7 +8,7 @@ import time
 
 from benchmarks.common import STEPS, milliseconds, print_table, scratch_server
 from benchmarks.programs import EVERYDAY, fresh
-from benchmarks.server import Learner
+from tests.support.server import Learner
 
 _LOOPERS = 30
 _HEAD_START_SECONDS = 3

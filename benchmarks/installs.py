@@ -24,7 +24,7 @@ from app.database import Database, Model, now
 from app.kinds.code import CodeStep
 from app.progress.models import Attempt, Draft, Reveal
 from app.settings import Settings
-from benchmarks.server import PASSWORD
+from tests.support.server import PASSWORD
 
 MODEL_LESSON = next(paths.LESSONS.glob("clustering/*-k-means-by-hand.yaml"))
 SOLUTION = loader.load_lesson(MODEL_LESSON, "c").steps["assign"].model_dump()["solution"]

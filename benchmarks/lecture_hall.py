@@ -14,7 +14,7 @@ from typing import Any
 from app.cli.common import throwaway_data
 from benchmarks import installs
 from benchmarks.common import medians, print_table
-from benchmarks.server import PASSWORD, Server
+from tests.support.server import PASSWORD, Server
 
 _LEARNERS = 300
 _LOCUST = "locust==2.49.0"

@@ -19,9 +19,9 @@ from app.cli.common import throwaway_data
 from app.settings import Settings
 from benchmarks import baselines, installs
 from benchmarks.common import medians, milliseconds, print_table
-from benchmarks.server import RUNG, Server
 from sandbox.client import RunnerClient
 from sandbox.protocol import Job
+from tests.support.server import RUNG, Server
 
 _SAMPLE = 100
 _SIZES = (20, 200, 2000)

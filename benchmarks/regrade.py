@@ -9,7 +9,7 @@ from collections.abc import Callable
 from app.cli.common import throwaway_data
 from benchmarks import installs
 from benchmarks.common import milliseconds, print_table
-from benchmarks.server import RUNG, Server
+from tests.support.server import RUNG, Server
 
 _CLASS = installs.Size(lessons=40, students=120)
 

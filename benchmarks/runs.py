@@ -14,7 +14,7 @@ from benchmarks import baselines
 from benchmarks.baselines import Execute
 from benchmarks.common import STEPS, medians, milliseconds, print_table, scratch_server
 from benchmarks.programs import EVERYDAY, UNREHEARSED, fresh
-from benchmarks.server import Learner, Server
+from tests.support.server import Learner, Server
 
 _ROUNDS = 30
 _FRESH_ROUNDS = 5

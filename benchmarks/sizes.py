@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from app.cli.common import throwaway_data
 from benchmarks import installs
 from benchmarks.common import medians, milliseconds, print_table
-from benchmarks.server import PASSWORD, RUNG, Learner, Server
+from tests.support.server import PASSWORD, RUNG, Learner, Server
 
 Timed = Iterator[tuple[str, Callable[[], object]]]
 

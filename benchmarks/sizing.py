@@ -14,7 +14,7 @@ import psutil
 from app.cli.common import throwaway_data
 from benchmarks.common import STEPS, medians, print_table, write
 from benchmarks.installs import shipped_solutions
-from benchmarks.server import Server
+from tests.support.server import Server
 
 
 def _cpu_ms(server: Server) -> list[float]:

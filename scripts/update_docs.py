@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from app.authoring.schema import reference
 from app.cli.common import throwaway_data
-from benchmarks.server import Server
+from tests.support.server import Server
 
 _REFERENCE_HEADING = "## Keys\n"
 _ANSWER = """table = distance_table(customers, centres)

@@ -9,9 +9,9 @@ from app.accounts import admin, identities, passwords
 from app.accounts.identities import Person
 from app.accounts.visitors import Visitor, recognise
 from app.errors import RefusalError
-from benchmarks.server import PASSWORD
 from tests.support import eventually
 from tests.support.accounts import accounts_of, rung_user, token_in, use_link, user
+from tests.support.server import PASSWORD
 
 PERSON = Person("https://login.example.edu", "1001", "ada")
 

@@ -7,8 +7,8 @@ from sqlalchemy import select, update
 from app.accounts import throttle
 from app.accounts.models import Learner, SignIn
 from app.database import now
-from benchmarks.server import PASSWORD
 from tests.support.accounts import user
+from tests.support.server import PASSWORD
 
 LESSON = "title: T\nsteps:\n- {id: s, kind: code, solution: print(1), hints: [Look.]}"
 

@@ -16,9 +16,9 @@ from sqlalchemy import select
 from app.accounts.models import Learner
 from app.accounts.provider import Provider
 from app.settings import Settings
-from benchmarks.server import PASSWORD, Server
 from tests.support import provider as providers
 from tests.support.accounts import rung_user, user
+from tests.support.server import PASSWORD, Server
 
 CALLBACK = "http://localhost/oidc/callback"
 

@@ -14,8 +14,8 @@ from app.accounts.models import Learner
 from app.classes.models import Class
 from app.errors import RefusalError
 from app.settings import Settings
-from benchmarks.server import PASSWORD, RUNG, Server
 from tests.support.accounts import rung_user, token_in, use_link, user
+from tests.support.server import PASSWORD, RUNG, Server
 
 
 @pytest.fixture

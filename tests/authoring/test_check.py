@@ -10,8 +10,8 @@ from app import paths
 from app.authoring.check import check_lessons, started_runners
 from app.catalog.catalog import Catalog
 from app.settings import Settings
-from benchmarks.server import RUNG
 from tests.support import write
+from tests.support.server import RUNG
 
 SOUND = {"given": "n = 2", "solution": "print(n * n)", "cases": [{}, {"hidden": True, "vary": {"n": "3"}}]}
 PLOT = "import matplotlib.pyplot as plt; plt.plot()"

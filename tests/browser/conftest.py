@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from app import paths
-from benchmarks.server import Server
 from tests.browser.pages import PATIENCE_MS, Tab
 from tests.support import unavailable
+from tests.support.server import Server
 
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
-from benchmarks.server import PASSWORD, RUNG
 from tests.support import write
+from tests.support.server import PASSWORD, RUNG
 
 LESSON = """
 title: TITLE

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from app.authoring.new import start_lesson
-from benchmarks.server import Server
+from tests.support.server import Server
 
 
 def edit(path, old, new):

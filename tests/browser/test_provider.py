@@ -6,9 +6,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from app import paths
-from benchmarks.server import PASSWORD, Server
 from tests.browser.pages import CODE_STEP
 from tests.support import provider as providers
+from tests.support.server import PASSWORD, Server
 
 
 def test_a_learner_signs_in_through_the_provider_and_another_connects_it(new_tab, tmp_path):

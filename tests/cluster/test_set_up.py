@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 from app.settings import Settings
-from benchmarks.server import RUNG
 from tests.support.cluster import DEPLOY, SECRET_KEY, TOKEN
+from tests.support.server import RUNG
 
 NODE = {
     "RUNNER_URL": "http://127.0.0.1:0",

@@ -9,9 +9,9 @@ import sys
 
 import pytest
 
-from benchmarks.server import PASSWORD, Server
 from tests.support import write
 from tests.support.cluster import LESSON, STEP
+from tests.support.server import PASSWORD, Server
 
 TROUBLE = """
 import asyncio, logging, threading, warnings

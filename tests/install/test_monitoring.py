@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from benchmarks.server import RunnerNode, Server
 from tests.support import eventually, write
 from tests.support.cluster import DEPLOY, LESSON, STEP, TOKEN, reserve_port, scrape
+from tests.support.server import RunnerNode, Server
 
 
 def healthy(port, token=""):

@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 from app.web import server_note
-from benchmarks.server import RUNG, Server
 from tests.support import eventually, found, has_ended, write
+from tests.support.server import RUNG, Server
 
 STEP = "/api/steps/c/l/s"
 SLOW = "import time\nopen('started', 'w').close()\ntime.sleep({})\nprint(1)"

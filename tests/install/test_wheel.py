@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from app import paths
-from benchmarks.server import Server
+from tests.support.server import Server
 
 STEP = "/api/steps/clustering/k-means-by-hand/assign"
 

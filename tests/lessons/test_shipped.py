@@ -13,8 +13,8 @@ from app.checking.checker import Checker
 from app.checking.oracle import Oracle
 from app.kinds import KINDS
 from app.settings import Settings
-from benchmarks.server import RUNG
 from sandbox.protocol import Caller
+from tests.support.server import RUNG
 
 HERE = Path(__file__).parent
 LESSONS = [lesson for course in Catalog(paths.LESSONS).courses() for lesson in course.ordered]

@@ -5,11 +5,11 @@ import shutil
 
 import pytest
 
-from benchmarks.server import Server
 from sandbox.config import RunnerConfig
 from sandbox.launch import LocalRunner
 from sandbox.protocol import MIB, Caller, Job, Limits, RunnerError
 from tests.support import disks, eventually, found
+from tests.support.server import Server
 
 STEP = "/api/steps/c/l/s"
 # It is right, but would quietly print the wrong answer if its file could not be written.

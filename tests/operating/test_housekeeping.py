@@ -12,8 +12,8 @@ from app.checking.store import StoredResult
 from app.classes.models import Proposal, Regrade
 from app.database import Model, now, upgrade
 from app.progress.models import Attempt, Draft, KeptText, Reveal
-from benchmarks.server import Server
 from tests.support import eventually
+from tests.support.server import Server
 
 LESSON = "title: T\nsteps:\n- {id: s, kind: code, solution: print(1), hints: [Print it.]}"
 DOINGS = {

@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from sqlalchemy import select
 
 from app.progress.models import Attempt
-from benchmarks.server import Server
 from tests.support import eventually, has_ended
 from tests.support.installs import Install
+from tests.support.server import Server
 
 KILLS = int(os.environ.get("KILLS", "5"))
 STEP = "/api/steps/c/l/s"

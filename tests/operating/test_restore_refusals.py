@@ -10,10 +10,10 @@ import pytest
 from app import postgres
 from app.backup import archive, ids
 from app.database import UNAVAILABLE, Database
-from benchmarks.server import Server
 from tests.support import eventually
 from tests.support import postgres as postgres_servers
 from tests.support.installs import Install
+from tests.support.server import Server
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import subprocess
 from sqlalchemy import inspect
 
 from app.database import Model
-from benchmarks.server import RUNG
+from tests.support.server import RUNG
 
 
 def test_the_migrations_make_the_models_primary_keys_and_fresh_ids(new_install):

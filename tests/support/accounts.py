@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from app.accounts.service import Accounts
 from app.accounts.visitors import Visitor
 from app.cli import main
-from benchmarks.server import PASSWORD
+from tests.support.server import PASSWORD
 
 
 def rung_user(site, *arguments, stdin=None, status=0):

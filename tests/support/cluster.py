@@ -13,8 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from prometheus_client.parser import text_string_to_metric_families
 
 from app import paths
-from benchmarks.server import Learner, RunnerNode, Server
 from tests.support import eventually, found, unavailable, write
+from tests.support.server import Learner, RunnerNode, Server
 
 DEPLOY = paths.PACKAGE.parent / "deploy"
 TOKEN = "a-token-for-the-runners-of-this-test"

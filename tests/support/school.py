@@ -11,7 +11,7 @@ from sqlalchemy import select, update
 from app.accounts.models import Learner
 from app.classes.models import Assignment
 from app.database import now
-from benchmarks.server import PASSWORD
+from tests.support.server import PASSWORD
 
 LAB = """
 title: Lab

@@ -2,8 +2,8 @@
 
 from app.settings import Settings
 from app.web.factory import create_app
-from benchmarks.server import PASSWORD
 from tests.support import write
+from tests.support.server import PASSWORD
 
 
 class Site:

@@ -4,14 +4,14 @@ from textwrap import dedent
 
 import pytest
 
-from benchmarks import real_programs
 from tests.sandbox.patience import AMPLE
+from tests.support import plain_python
 
 
 @pytest.fixture(scope="module")
 def plain(tmp_path_factory):
     font_cache = tmp_path_factory.mktemp("fonts")
-    return lambda source: real_programs.run_plain(source, 120, font_cache)
+    return lambda source: plain_python.run_plain(source, 120, font_cache)
 
 
 @pytest.fixture

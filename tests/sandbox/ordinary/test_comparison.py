@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks import real_programs
+from tests.support import plain_python
 
 
 @pytest.mark.parametrize(
@@ -14,4 +14,4 @@ from benchmarks import real_programs
     ],
 )
 def test_the_comparison_tells_differences_from_chance(runner, tmp_path, source, verdict):
-    assert real_programs.compare(source, 30, runner, tmp_path)[0] is real_programs.Verdict[verdict]
+    assert plain_python.compare(source, 30, runner, tmp_path)[0] is plain_python.Verdict[verdict]

@@ -1,4 +1,4 @@
-"""A real `rung serve` on a free port, and learners who call it over HTTP. The tests use these too."""
+"""A real `rung serve` on a free port, and learners who call it over HTTP. The benchmarks use these too."""
 
 import contextlib
 import http.client
