@@ -17,11 +17,13 @@ READY = b"R"
 
 # From the run.
 PROMPT = b"P"  # SPAN of the prompt in stdout, then the line that answered it
+CALL = b"C"  # two numbers as in SPAN: the length of stdout, and 1 + the place of the expression that starts, or 0
 FIGURE = b"F"  # SPAN (empty) of its place in stdout, then a PNG
 TABLE = b"T"  # SPAN of a printed table in stdout, then JSON for drawing it
 STDERR = b"S"  # two numbers as in SPAN: the lengths of stdout and stderr after a write to stderr
 HEAVIER = b"H"  # the program needs a library that this template has not loaded
 OBSERVATIONS = b"O"  # JSON, which the runner passes on unread
+PLOT_DATA = b"N"  # the numbers of the plots in the observations, also passed on unread
 END = b"E"  # JSON: how the program ended
 
 SPAN = struct.Struct("!II")

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from sandbox.drawing import Drawing
 from sandbox.protocol import RunResult
 
 
@@ -12,38 +13,31 @@ class _Data(BaseModel):
 
 
 class Value(_Data):
-    """Anything but a single number, text, truth value or None.
+    """Anything but a single int, float, text, truth value or None.
 
     grid       An array, list, Series or DataFrame: `cells` in row order. Default labels 0, 1, 2... are left out.
     dict, set  The keys are in `index`.
+    number     A Decimal, Fraction, float32 or complex number: `cells` holds its real and imaginary parts.
     other      Known only by its `text`.
     error      Evaluating it raised `type`.
     """
 
-    kind: Literal["grid", "dict", "set", "other", "error", "too_large"]
+    kind: Literal["grid", "dict", "set", "number", "other", "error", "too_large"]
     type: str
-    shape: Annotated[tuple[int, ...], Field(max_length=64)] = ()
+    bases: tuple[str, ...] = ()
+    """For an error, its class and those above. Otherwise whichever it is of list, tuple and dict."""
+    shape: Annotated[tuple[Annotated[int, Field(ge=0)], ...], Field(max_length=64)] = ()
     cells: tuple["Cell", ...] = ()
     index: tuple["Cell", ...] | None = None
     columns: tuple["Cell", ...] | None = None
+    labelled: bool = False
+    """It is a pandas object, and so has labels even where they are left out."""
+    single: bool = False
+    """Its numbers have single precision."""
     text: str = ""
 
 
 Cell = Annotated[int | float | str | bool | Value | None, Field(union_mode="left_to_right")]
-
-
-class Plot(_Data):
-    """One set of axes."""
-
-    title: str
-    x_label: str
-    y_label: str
-    legend: tuple[str, ...]
-    categories: tuple[str, ...]
-    """The names along its axes, as on a bar chart."""
-    lines: tuple[tuple[tuple[float, float], ...], ...]
-    points: tuple[tuple[float, float, str], ...]
-    """x, y and colour."""
 
 
 class Glimpse(_Data):
@@ -83,11 +77,15 @@ class Trace(_Data):
 
 
 class Observations(_Data):
+    reached_after: bool = False
     reached_end: bool = False
     variables: tuple[Glimpse, ...] = ()
     trace: Trace = Trace()
     values: tuple[Cell, ...] = ()
-    plots: tuple[Plot, ...] = ()
+    recorded: tuple[Cell, ...] = ()
+    input_at: int = 0
+    """The byte of stdin from which the inspected expressions read."""
+    drawing: Drawing = Drawing()
     too_large: bool = False
 
 
@@ -97,9 +95,12 @@ Value.model_rebuild()
 def read(result: RunResult) -> Observations:
     """Empty if the run sent nothing, or nonsense."""
     try:
-        return Observations.model_validate_json(result.observations)
+        seen = Observations.model_validate_json(result.observations)
     except ValidationError:
         return Observations()
+    if not seen.drawing.panels:
+        return seen
+    return seen.model_copy(update={"drawing": seen.drawing.model_copy(update={"data": result.plot_data})})
 
 
 def read_table(text: str) -> Glimpse | None:

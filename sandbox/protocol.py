@@ -7,9 +7,15 @@ from typing import Literal
 
 MIB = 1024 * 1024
 OBSERVATION_BYTES = 4 * MIB
+PLOT_DATA_BYTES = 24 * MIB
 ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 """The part of an object's repr that differs from run to run."""
 FINGERPRINT_HEADER = "Runner-Fingerprint"
+
+PRINTED = ("text", "plain", "unfinished")
+"""The kinds of console piece that `print` makes."""
+
+Rounding = Literal["up", "down"]
 
 
 class RunnerError(Exception):
@@ -64,6 +70,7 @@ class Prelude:
 
     source: str
     stdin: str = ""
+    may_raise: bool = False
 
 
 @dataclass(frozen=True)
@@ -84,6 +91,15 @@ class Job:
     """Numbered on from `source` but compiled apart, so that `source` cannot swallow it in a string or a block."""
     files: tuple[File, ...] = ()
     inspect: tuple[str, ...] = ()
+    """Expressions to evaluate at the end."""
+    inspect_input_at: int | None = None
+    """The byte of `stdin` from which those expressions read. By default they go on where the program stopped."""
+    recorded: tuple[int, ...] = ()
+    """The places, among the top-level statements of `after`, of expressions whose values are wanted."""
+    kept_names: tuple[str, ...] = ()
+    """In `after` and `inspect`, these mean what they meant before `source` ran."""
+    keep_rows: bool = False
+    """Describe an inspected list of lists as such, and not as one grid."""
     plots: bool = False
     """Describe what the figures show."""
     draw: bool = True
@@ -94,6 +110,8 @@ class Job:
     """Take a glimpse of each variable at the end."""
     trace_from: int | None = None
     """Record the program's state at each step, from this line on."""
+    rounding: tuple[Rounding, int] | None = None
+    """Round arithmetic in this direction from this line on, and skip asserts."""
 
 
 @dataclass(frozen=True)
@@ -118,12 +136,15 @@ class Submission:
 class Piece:
     """A stretch of the console.
 
+    `unfinished` is a printed line that was still open when `input()` was called, and so looks like its prompt.
     `typed` echoes the answer to a prompt. A figure's text is a PNG in base64. A table's text is untrusted JSON for
     a Glimpse, and stands in for the `plain` piece before it.
     """
 
-    kind: Literal["text", "plain", "prompt", "typed", "stderr", "figure", "table"]
+    kind: Literal["text", "plain", "unfinished", "prompt", "typed", "stderr", "figure", "table"]
     text: str
+    call: int | None = None
+    """The place in the job's `inspect` of the expression that wrote it. None for the program itself."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +155,8 @@ class Raised:
     """None if the error arose outside `source` and `after`."""
     similar: str | None = None
     """An existing name, attribute or key that is spelt like the missing one."""
+    bases: tuple[str, ...] = ()
+    """The names of its class and of the classes above that."""
 
 
 @dataclass(frozen=True)
@@ -146,11 +169,17 @@ class RunResult:
     """As `subprocess` gives it: minus the signal's number if one ended the program."""
     observations: str = ""
     """Untrusted JSON, for `sandbox.observations.read`. It may be empty."""
+    plot_data: str = ""
+    """In base64, the numbers that the observed plots refer to."""
+
+    def text(self, *kinds: str, call: int | None = None) -> str:
+        """These kinds of piece, as the program or one inspected expression wrote them."""
+        return "".join(piece.text for piece in self.console if piece.kind in kinds and piece.call == call)
 
     @property
     def stdout(self) -> str:
         """What plain `python` would have written."""
-        return "".join(piece.text for piece in self.console if piece.kind in ("text", "plain", "prompt"))
+        return self.text(*PRINTED, "prompt")
 
     @property
     def stderr(self) -> str:
@@ -159,7 +188,7 @@ class RunResult:
     @property
     def printed(self) -> str:
         """`stdout` without the prompts of `input()`."""
-        return "".join(piece.text for piece in self.console if piece.kind in ("text", "plain"))
+        return self.text(*PRINTED)
 
     @property
     def figures(self) -> list[str]:

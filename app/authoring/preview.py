@@ -12,7 +12,7 @@ from app.authoring.check import solution_of
 from app.authoring.step_checks import StepCheck
 from app.catalog.context import context_for
 from app.catalog.files import stamp
-from app.checking import values
+from app.checking import value_text
 from app.checking.verdict import BrokenStepError
 from app.kinds.code import CodeStep
 from app.learning import lookup
@@ -54,11 +54,12 @@ def step_report(course: str, lesson: str, step: str) -> ResponseReturnValue:
             answer = visit.step.right_answer(context)
             if isinstance(visit.step, CodeStep):
                 exercise = visit.step.exercise(context)
-                runs = [(case, exercise, context.checker.expectation(exercise, case)) for case in exercise.cases]
+                expectations = context.checker.expectations(exercise)
+                runs = [(case, exercise, expectations.of(case)) for case in exercise.cases]
         except BrokenStepError:
             pass  # it is among the problems
     problems += prose_checks.problems(visit.lesson, services().catalog, only=visit.step)
     page = render_template(
-        "preview/step.html", problems=problems, answer=answer, runs=runs, show=values.show, most=_SHOWN_CHARACTERS
+        "preview/step.html", problems=problems, answer=answer, runs=runs, show=value_text.show, most=_SHOWN_CHARACTERS
     )
     return {"html": page, "problems": len(problems)}

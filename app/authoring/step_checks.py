@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from app.catalog.models import Lesson
 from app.catalog.problems import Problem
-from app.checking.checker import DisagreementError, as_expectation, require_finished
+from app.checking import asserts
 from app.checking.compare import tidy
 from app.checking.exercise import Exercise
 from app.checking.judge import Expectation, judge
 from app.checking.keys import Case
-from app.checking.syntax import Lines
+from app.checking.solutions import DisagreementError, Standard, require_ending
 from app.checking.verdict import BrokenStepError, Verdict
 from app.kinds.base import Context, Step
 from app.kinds.code import CodeStep
@@ -39,12 +39,12 @@ class StepCheck:
                 yield from self._code(self.step)
             elif isinstance(self.step, ExampleStep):
                 job = self.step.job_to_run(self.step.code, None, self.context)
-                require_finished(job, self.context.checker.run(job))
+                require_ending(job, self.context.checker.run(job), self.step.raises)
             elif isinstance(self.step, PredictStep):
                 self.step.right_answer(self.context)
-                job = self.step.job(self.context)
+                job, standard = self.step.job(self.context), Standard(self.step.match)
                 self._require_any_seed(
-                    as_expectation(self.context.checker.authors_result(job, self.step.match), self.step.match), job
+                    standard.expectation(job, self.context.checker.authors_result(job, standard)), job
                 )
         except BrokenStepError as error:
             yield self._problem(("code",), str(error))
@@ -69,12 +69,13 @@ class StepCheck:
 
     def _code(self, step: CodeStep) -> Iterator[Problem]:
         exercise = step.exercise(self.context)
-        expectations = []
+        by_case, expectations = self.context.checker.expectations(exercise), []
         for index, case in enumerate(exercise.cases):
             try:
-                expectations.append(self.context.checker.expectation(exercise, case))
+                expectations.append(by_case.of(case))
                 if exercise.solution is not None:
-                    self._require_any_seed(expectations[-1], exercise.authors_job(exercise.solution, case))
+                    job = expectations[-1].fitted(exercise.authors_job(exercise.solution, case))
+                    self._require_any_seed(expectations[-1], job)
             except DisagreementError as error:
                 message = "the solution does not print the expected text. Mend one of them:"
                 yield self._problem((*_place_of(step, index), "expected"), message + _diff(error))
@@ -85,10 +86,32 @@ class StepCheck:
                     f"{error}{_tip(str(error), case)}",
                 )
                 return
-        if step.solution is not None and Lines(step.given, step.solution).broken_rule(step.require, step.forbid):
+        if step.solution and self.context.checker.broken_rule(exercise, step.solution, exercise.authors_surroundings):
             yield self._problem(("solution",), 'the solution itself breaks "require" or "forbid"')
         yield from self._idle_cases(step, exercise, expectations)
         yield from self._wrong_answers(step, exercise, expectations)
+        if self.lesson.spec.graded:
+            yield from self._forgeable(step, exercise, expectations)
+
+    def _forgeable(self, step: CodeStep, exercise: Exercise, expectations: list[Expectation]) -> Iterator[Problem]:
+        """A program can make its run claim anything, so only values that are compared outside the run prove it."""
+        fix = (
+            'Write each check as `assert EXPRESSION == VALUE` with the value in full, or use "inspect" with a solution'
+        )
+        proven = False
+        for index, (case, each) in enumerate(zip(exercise.cases, expectations, strict=True)):
+            values = [value for value in each.seen.values if value is not True]
+            compared = bool(tidy(each.text or "") or each.calls or each.plot or values)
+            proven |= compared or any(equality.value is not True for equality in each.equalities)
+            after = exercise.after_in(case)
+            only_runs = after and not (each.equalities or each.seen.values or case.raises)
+            if not compared and (only_runs or asserts.left_inside(after, each.equalities)):
+                place = (*_place_of(step, index), "after") if case.after is not None else ("after",)
+                yield self._problem(place, f"a learner's program can forge the result of these lines. {fix}")
+                return
+        if not proven:
+            said = "a learner's program can forge these checks, as none of them takes a value that it must work out"
+            yield self._problem((), f"{said}. {fix}")
 
     def _require_any_seed(self, expectation: Expectation, job: Job) -> None:
         if self.reseeded and (finding := judge(expectation, job, self.reseeded.run(job, self.context.checker.caller))):
@@ -96,7 +119,7 @@ class StepCheck:
 
     def _idle_cases(self, step: CodeStep, exercise: Exercise, expectations: list[Expectation]) -> Iterator[Problem]:
         jobs = [exercise.authors_job("", case) for case in exercise.cases]
-        outcomes = [repr((e.text, e.seen, job.after, job.inspect)) for e, job in zip(expectations, jobs, strict=True)]
+        outcomes = [repr((e, job.after, job.inspect)) for e, job in zip(expectations, jobs, strict=True)]
         for index, case in enumerate(exercise.cases):
             if not case.hidden:
                 continue
@@ -118,7 +141,7 @@ class StepCheck:
         if exercise.solution is None:
             return None
         try:
-            return repr(self.context.checker.expectation(exercise, case.model_copy(update={"vary": {}})))
+            return repr(self.context.checker.expectations(exercise).of(case.model_copy(update={"vary": {}})))
         except BrokenStepError:
             return None
 

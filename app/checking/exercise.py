@@ -4,6 +4,7 @@ import ast
 import functools
 from dataclasses import dataclass
 
+from app.checking import shared_names
 from app.checking.keys import Case, Match, Mistake, PlotPart
 from app.spec import parse_opening
 from sandbox.protocol import File, Job, Limits, Prelude
@@ -23,7 +24,10 @@ class Surroundings:
 
 @dataclass(frozen=True)
 class Exercise:
+    setup: str
+    """All that runs unseen before `given`, apart from earlier steps."""
     given: str
+    starter: str
     after: str
     cases: tuple[Case, ...]
     shown_case: Case
@@ -52,12 +56,25 @@ class Exercise:
             after=self.after_in(case),
             files=surroundings.files,
             inspect=self.inspect_in(case),
+            kept_names=self._kept_names(case),
+            keep_rows=self.match.types,
             plots=bool(self.plot),
             draw=draw,
         )
 
     def authors_job(self, lines: str, case: Case) -> Job:
         return self.job(lines, case, self.authors_surroundings)
+
+    def checks_in(self, case: Case) -> tuple[str, ...]:
+        """The author's code that runs after the learner's."""
+        return tuple(filter(None, (self.after_in(case), *self.inspect_in(case))))
+
+    def _kept_names(self, case: Case) -> tuple[str, ...]:
+        if not (checks := self.checks_in(case)):
+            return ()
+        steps = (each.source for each in self.authors_surroundings.preludes if each.source not in self.setup)
+        others = (*steps, program(self.given, self.solution or self.starter), self.given)
+        return shared_names.kept_names(self.setup, others, checks, solved=self.solution is not None)
 
 
 def unix_lines(text: str) -> str:

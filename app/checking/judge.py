@@ -1,16 +1,17 @@
 """Judges one run against what is expected of it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from app.checking import causes, endings, plots, values
-from app.checking.compare import Comparison
-from app.checking.diff import diff
+from app.checking import asserts, endings, plots, printed, values
+from app.checking.asserts import Equality
 from app.checking.keys import Match, PlotPart
+from app.checking.noise import Noise
 from app.checking.verdict import Failure, Finding
+from app.checking.wording import quote
 from sandbox import observations
 from sandbox.observations import Observations
-from sandbox.protocol import Job, RunResult
+from sandbox.protocol import Ending, Job, RunResult
 
 
 @dataclass(frozen=True)
@@ -20,38 +21,64 @@ class Expectation:
     seen: Observations
     match: Match
     plot: Sequence[PlotPart] = ()
+    calls: Mapping[int, str] = field(default_factory=dict)
+    """What the inspected expressions in these places must print."""
+    raises: str | None = None
+    """What the program must raise: in `after` if `seen` has reached that, and otherwise before it."""
+    equalities: Sequence[Equality] = field(default=(), repr=False)
+    noise: Noise | None = field(default=None, repr=False)
+
+    def fitted(self, job: Job) -> Job:
+        """The job as it has to run, to be judged by this."""
+        job = asserts.recording(job, self.equalities)
+        return replace(job, inspect_input_at=self.seen.input_at) if job.inspect and job.stdin else job
 
 
 def judge(expectation: Expectation, job: Job, result: RunResult) -> Finding | None:
     """None if the run passes."""
-    if sentence := endings.sentence(job, result):
-        return Finding(Failure.ENDING, sentence)
-    seen = Observations()
-    if job.after or job.inspect or job.plots:
-        seen = observations.read(result)
-        if seen.too_large:
-            return Finding(Failure.VALUES, "Your program's values or plots hold far more data than expected.")
-        if not seen.reached_end or len(seen.values) != len(job.inspect):
-            return Finding(Failure.ENDING, "Your program left before it could be checked. Let it run to its end.")
+    watched = bool(job.after or job.inspect or job.plots)
+    seen = observations.read(result) if watched else Observations()
+    # As in plain Python, an assert that fails comes before whatever goes wrong below it.
+    for equality, value in zip(expectation.equalities, seen.recorded, strict=False):
+        if not equality.holds(value):
+            return equality.failure(value, job)
+    if finding := _wrong_ending(expectation, job, result, seen):
+        return finding
+    if seen.too_large:
+        return Finding(Failure.VALUES, "Your program's values or plots hold far more data than expected.")
+    complete = len(seen.values) == len(job.inspect) and seen.reached_end
+    if len(seen.recorded) < len(expectation.equalities) or (watched and not complete and not expectation.raises):
+        return Finding(Failure.ENDING, "Your program left before it could be checked. Let it run to its end.")
 
-    text = _text_difference(expectation, result)
-    if text and text.named:
+    match, noise = expectation.match, expectation.noise
+    text = None if expectation.text is None else printed.difference(expectation.text, result, match, noise)
+    if expectation.raises or (text and text.named):
         return text
-    tolerance = expectation.match.tolerance
-    for name, want, got in zip(job.inspect, expectation.seen.values, seen.values, strict=True):
-        if finding := values.difference(name, want, got, tolerance):
+    for place, (name, want, got) in enumerate(zip(job.inspect, expectation.seen.values, seen.values, strict=True)):
+        if finding := values.difference(name, want, got, match, noise) or _wrong_call(expectation, job, result, place):
             return Finding(text.failure, finding.sentence, finding.named, text.diff) if text else finding
     if expectation.plot and not text:
-        return plots.difference(expectation.plot, expectation.seen.plots, seen.plots)
+        return plots.difference(expectation.plot, expectation.seen.drawing, seen.drawing)
     return text
 
 
-def _text_difference(expectation: Expectation, result: RunResult) -> Finding | None:
-    printed = result.printed
-    if expectation.text is None or expectation.text == printed:
+def _wrong_ending(expectation: Expectation, job: Job, result: RunResult, seen: Observations) -> Finding | None:
+    due, error, sentence = expectation.raises, result.error, endings.sentence(job, result)
+    if due and not sentence:
+        return Finding(Failure.NO_ERROR, f"In this case your program should raise {quote(due)}, and it does not.")
+    if due and error and result.ending is Ending.RAISED:
+        never_ran = "SyntaxError" in error.bases and due in ("Exception", "BaseException")
+        if due not in error.bases or never_ran:
+            return Finding(Failure.ENDING, f"{sentence} In this case your program should raise {quote(due)}.")
+        if seen.reached_after == expectation.seen.reached_after:
+            return None
+    return Finding(Failure.ENDING, sentence) if sentence else None
+
+
+def _wrong_call(expectation: Expectation, job: Job, result: RunResult, place: int) -> Finding | None:
+    if place not in expectation.calls:
         return None
-    comparison = Comparison(expectation.text, printed, expectation.match)
-    if comparison.first_difference is None:
+    finding = printed.difference(expectation.calls[place], result, expectation.match, expectation.noise, place)
+    if finding is None:
         return None
-    cause = causes.cause(comparison)
-    return Finding(Failure.OUTPUT, cause or causes.where(comparison), cause is not None, diff(comparison))
+    return replace(finding, sentence=f"{quote(job.inspect[place])} does not print what it should. {finding.sentence}")

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from app.spec import Expression, Many, Prose, Spec, Verbatim
 
-PlotPart = Literal["title", "labels", "legend", "lines", "points", "groups"]
+PlotPart = Literal["data", "lines", "points", "groups", "title", "labels", "legend"]
+ErrorName = Annotated[str, Field(pattern=r"^\w+(\.\w+)*$"), AfterValidator(lambda name: name.rpartition(".")[2])]
 
 
 class Case(Spec):
@@ -24,6 +25,8 @@ class Case(Spec):
     """Replaces the step's `after` for this case."""
     inspect: Many[Expression] | None = None
     """Replaces the step's `inspect` for this case."""
+    raises: ErrorName | None = None
+    """An exception, such as `ValueError`, that the program or an inspected call must raise. Its subclasses count."""
 
     def after_or(self, steps_own: str) -> str:
         return steps_own if self.after is None else self.after
@@ -37,9 +40,13 @@ class Match(Spec):
     ignore_spacing: bool = False
     """Indentation, empty lines and the amount of space between words do not matter."""
     any_order: bool = False
-    """The lines may come in any order."""
+    """Printed lines may come in any order, and so may the labelled rows and columns of pandas objects."""
     ignore_output: bool = False
     """Printed text is not compared at all."""
+    types: bool = False
+    """The Python types of inspected values must agree too: `4.0` is not `4`, and a list is not a tuple."""
+    prompts: bool = False
+    """The prompts of `input()` are compared as printed text."""
 
 
 class Mistake(Spec):

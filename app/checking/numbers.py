@@ -54,10 +54,10 @@ def _form(wrong: Pairs) -> str | None:
     if all(b.decimals > a.decimals and abs(a.value - b.value) <= a.slack for a, b in wrong):
         how = "round(x)" if want.whole else f"round(x, {places})"
         return f"{said}: round it to {'a whole number' if want.whole else _places(places)}, as in `{how}`."
-    if all(b.decimals < a.decimals and abs(a.value - b.value) <= b.slack for a, b in wrong):
+    if all(b.value and b.decimals < a.decimals and abs(a.value - b.value) <= b.slack for a, b in wrong):
         kept = "Do not round it" if places > 8 else f"Keep {_places(places)}"
         return f"{said}: it has lost digits. {kept}."
-    if all(b.value.is_integer() and not a.value.is_integer() and abs(a.value - b.value) < 1 for a, b in wrong):
+    if all(b.value.is_integer() and 1e-3 < abs(a.value - b.value) < 1 for a, b in wrong):
         return f"{said}: the fraction was cut off. `//`, `int(...)` and arrays of integers all do that."
     return None
 

@@ -17,7 +17,7 @@ from sandbox.protocol import Caller, Job, RunResult
 
 _JOB = TypeAdapter(Job)
 _RESULT = TypeAdapter(RunResult)
-_REMEMBERED_BYTES = 16 * 1024 * 1024
+_REMEMBERED_BYTES = 32 * 1024 * 1024  # three cases with the largest plots
 _LOCKS = 64
 
 
@@ -26,8 +26,8 @@ class Store(Protocol):
     def put(self, key: str, result: str) -> None: ...
 
 
-Vetting = Callable[[RunResult, Callable[[], RunResult]], None]
-"""Gets a fresh result and a way to run the job again. Raises if the result is not fit to keep."""
+Vetting = Callable[[RunResult, Callable[[Job], RunResult]], None]
+"""Gets a fresh result and a way to make more runs. Raises if the result is not fit to keep."""
 
 
 class Oracle:
@@ -54,7 +54,7 @@ class Oracle:
             else:
                 result = self._runner.run(job, caller)
                 if vet:
-                    vet(result, lambda: self._runner.run(job, caller))
+                    vet(result, lambda again: self._runner.run(again, caller))
                 stored = _RESULT.dump_json(result).decode()
                 if self._store:
                     self._store.put(key, stored)

@@ -18,6 +18,8 @@ class Failure(Enum):
     ENDING = "does not finish"
     OUTPUT = "does not print the expected text"
     VALUES = "does not arrive at the expected values"
+    ASSERT = "fails an `assert`"
+    NO_ERROR = "does not raise the expected error"
     PLOT = "does not draw the expected plot"
 
 

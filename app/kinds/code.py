@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from app.checking import syntax
+from app.checking import rules, syntax
 from app.checking.compare import tidy
 from app.checking.exercise import Exercise, assignments, first_line, program, unix_lines
 from app.checking.keys import Case, Match, Mistake, PlotPart
@@ -13,7 +13,7 @@ from app.checking.verdict import Verdict
 from app.kinds.base import TEXT, Context, NotReadyError, Shuffle, Step, answer_as
 from app.kinds.runnable import EditableStep
 from app.spec import Expression, Faults, Location, Many, StepId, Verbatim
-from sandbox.protocol import ADDRESS, Job, Prelude
+from sandbox.protocol import ADDRESS, PRINTED, Job, Prelude
 
 
 class CodeStep(EditableStep):
@@ -42,7 +42,7 @@ class CodeStep(EditableStep):
     forbid: Many[str] = ()
     """Names or constructs that they must not use."""
     match: Match = Match()
-    """Loosens the comparison."""
+    """Loosens or tightens the comparison."""
     mistakes: tuple[Mistake, ...] = ()
     """Foreseen wrong answers, each with its own message."""
     continues: StepId | None = None
@@ -81,21 +81,23 @@ class CodeStep(EditableStep):
         if self.continues and not isinstance(earlier.get(self.continues), CodeStep):
             yield ("continues",), f'"continues" must name an earlier code step, and "{self.continues}" is none'
         if self.solution is None:
-            if self.plot or self.inspect or any(case.inspect for case in self.cases):
+            cases = [case for case in self.all_cases if not case.raises]
+            inspected = (self.inspect if case.inspect is None else case.inspect for case in cases)
+            if self.plot or any(inspected):
                 yield (), '"inspect" and "plot" compare with the solution, so this step needs a "solution"'
-            elif any(case.expected is None and not (case.after or self.after) for case in self.all_cases):
+            elif any(case.expected is None and not (case.after or self.after) for case in cases):
                 yield (), 'there is nothing to check against. Add a "solution", or "expected" for every case'
-        constructs = ", ".join(syntax.CONSTRUCTS)
+        constructs = ", ".join(rules.CONSTRUCTS)
         for key, words in (("require", self.require), ("forbid", self.forbid)):
             for index, word in enumerate(words):
-                if word not in syntax.CONSTRUCTS and not re.fullmatch(r"\w+(\.\w+)*", word):
+                if word not in rules.CONSTRUCTS and not re.fullmatch(r"\w+(\.\w+)*", word):
                     yield (
                         (key, index),
                         f'"{word}" must be one bare name, or one of: {constructs}. Put several in a list',
                     )
-        yield from _toothless(("after",), self.after)
+        yield from _bare_comparisons(("after",), self.after)
         for index, case in enumerate(self.cases):
-            yield from _toothless(("cases", index, "after"), case.after or "")
+            yield from _bare_comparisons(("cases", index, "after"), case.after or "")
             for name in case.vary.keys() - assignments(self.given).keys():
                 yield ("cases", index, "vary", name), f'"given" has no top-level line that assigns "{name}"'
 
@@ -106,7 +108,9 @@ class CodeStep(EditableStep):
 
     def exercise(self, context: Context) -> Exercise:
         return Exercise(
+            setup="\n".join([context.setup, *(step.setup for step in self.chain(context))]),
             given=self.given,
+            starter=self.starter,
             after=self.after,
             cases=self.all_cases,
             shown_case=self.shown_case,
@@ -129,7 +133,8 @@ class CodeStep(EditableStep):
         if failed and failed.result and (error := failed.result.error):
             return ADDRESS.sub("", f"{error.type}: {error.message}")
         if failed and failed.result and failed.diff:
-            return ADDRESS.sub("", tidy(failed.result.printed)) or None
+            printed = "".join(piece.text for piece in failed.result.console if piece.kind in PRINTED)
+            return ADDRESS.sub("", tidy(printed)) or None
         return None
 
     def job_to_run(self, lines: str, stdin: str | None, context: Context) -> Job:
@@ -144,9 +149,9 @@ class CodeStep(EditableStep):
         if lines is None:
             raise NotReadyError(f'This step builds on your code from "{self.title or self.id}". Pass that step first.')
         case = self.shown_case
-        return Prelude(program(self.given, lines) + case.after_or(self.after), case.stdin)
+        return Prelude(program(self.given, lines) + case.after_or(self.after), case.stdin, bool(case.raises))
 
 
-def _toothless(location: Location, after: str) -> Faults:
+def _bare_comparisons(location: Location, after: str) -> Faults:
     for comparison in syntax.bare_comparisons(after):
         yield location, f"`{comparison}` can never fail, as its result is thrown away. Put `assert` before it"

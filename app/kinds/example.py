@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from app.checking.exercise import program, unix_lines
+from app.checking.keys import ErrorName
 from app.kinds.base import Context, Shuffle
 from app.kinds.runnable import EditableStep
 from app.spec import Verbatim
@@ -18,6 +19,8 @@ class ExampleStep(EditableStep):
     """The program."""
     stdin: Verbatim = ""
     """What it reads with `input()`."""
+    raises: ErrorName | None = None
+    """An exception, such as `ValueError`, that it is meant to raise."""
     points: Annotated[float, Field(ge=0, le=1e6)] = 0
     """The step's weight in the lesson's total."""
 
@@ -33,4 +36,4 @@ class ExampleStep(EditableStep):
         return self.surroundings(context, authors=False).job(program("", lines), stdin, echo=True)
 
     def as_prelude(self, context: Context, *, authors: bool) -> Prelude:
-        return Prelude(self.code, self.stdin)
+        return Prelude(self.code, self.stdin, bool(self.raises))

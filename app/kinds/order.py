@@ -1,14 +1,19 @@
 """A step with lines to put in order."""
 
-from typing import Annotated, Any, ClassVar
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, get_args
 
 from pydantic import BeforeValidator, Field
 
-from app.checking.compare import matches, tidy
+from app.checking import plots
+from app.checking.compare import tidy
+from app.checking.judge import judge
+from app.checking.keys import PlotPart
+from app.checking.solutions import USUAL, Standard
 from app.checking.verdict import BrokenStepError, Verdict
 from app.kinds.base import TEXTS, AnswerError, Context, Shuffle, Step, answer_as
 from app.spec import Verbatim, parse
-from sandbox.protocol import Ending
+from sandbox import observations
 
 
 def _split(value: object) -> object:
@@ -16,7 +21,7 @@ def _split(value: object) -> object:
 
 
 class OrderStep(Step):
-    """Lines to put in order. If they are a program that prints, any order that prints the same is right."""
+    """Lines to put in order. If they are a program, any order that prints and draws the same is right."""
 
     is_quiz: ClassVar[bool] = True
 
@@ -41,20 +46,28 @@ class OrderStep(Step):
         lines = answer_as(TEXTS, answer, "a list of the lines' texts")
         if sorted(lines) != sorted(self.lines):
             raise AnswerError("Use each line shown once. If they have changed, reload the page.")
-        if tuple(lines) == self.lines or (self._is_code and self._prints_the_same(lines, context)):
+        if tuple(lines) == self.lines or (self._is_code and self._does_the_same(lines, context)):
             return Verdict(1, "That's right.")
         return Verdict(0, "That is not a right order. For each line, ask what must have happened before it.")
 
     def right_answer(self, context: Context) -> object:
         return list(self.lines)
 
-    def _prints_the_same(self, lines: list[str], context: Context) -> bool:
-        surroundings = context.surroundings()
+    def _does_the_same(self, lines: list[str], context: Context) -> bool:
+        checker, job = context.checker, context.surroundings().job("\n".join(self.lines))
         try:
-            expected = context.checker.authors_result(surroundings.job("\n".join(self.lines))).printed
+            standard = USUAL
+            if checker.authors_result(job, standard).figures:
+                job, standard = replace(job, plots=True), Standard(plot=get_args(PlotPart))
+            result = checker.authors_result(job, standard)
         except BrokenStepError:  # a fragment, not a whole program
             return False
-        if not tidy(expected):
+        expectation = standard.expectation(job, result)
+        if not tidy(result.printed) and not expectation.seen.drawing.panels:
             return False
-        result = context.checker.run(surroundings.job("\n".join(lines)))
-        return result.ending is Ending.FINISHED and matches(expected, result.printed)
+        theirs = checker.run(job := replace(job, source="\n".join(lines)))
+        if judge(expectation, job, theirs) or len(theirs.figures) != len(result.figures):
+            return False
+        wanted, drawn = expectation.seen.drawing, observations.read(theirs).drawing
+        # A figure that is still open at the end appears here, but plain Python would not show it.
+        return drawn.unshown <= wanted.unshown and not plots.difference(standard.plot, drawn, wanted)

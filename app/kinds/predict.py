@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from app.checking.compare import Comparison, matches, tidy
 from app.checking.keys import Match
+from app.checking.solutions import Standard
 from app.checking.verdict import BrokenStepError, Verdict
 from app.kinds.base import TEXT, AnswerError, Context, Shuffle, answer_as
 from app.kinds.runnable import ProgramStep
@@ -43,7 +44,7 @@ class PredictStep(ProgramStep):
         return self.surroundings(context, authors=True).job(self.code)
 
     def right_answer(self, context: Context) -> str:
-        printed = tidy(context.checker.authors_result(self.job(context), self.match).printed)
+        printed = tidy(context.checker.authors_result(self.job(context), Standard(self.match)).printed)
         if not printed:
             raise BrokenStepError("the code prints nothing, so there is nothing to predict")
         return printed

@@ -1,6 +1,6 @@
 """What the kinds of step that hold a program share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from app.checking.exercise import Surroundings
 from app.checking.keys import StepLimits
@@ -29,7 +29,7 @@ class ProgramStep(Step):
 
     def surroundings(self, context: Context, *, authors: bool) -> Surroundings:
         """With `authors`, used steps run their solutions. Without, they run the learner's own passing lines."""
-        chain = list(self._chain(context))[::-1]
+        chain = self.chain(context)
         preludes = [Prelude(context.setup)]
         for step in chain:
             preludes.append(Prelude(step.setup))
@@ -40,11 +40,12 @@ class ProgramStep(Step):
             tuple(prelude for prelude in preludes if prelude.source), files, context.limits(self.limits)
         )
 
-    def _chain(self, context: Context) -> Iterator["ProgramStep"]:
-        step: Step | None = self
-        while isinstance(step, ProgramStep):
-            yield step
-            step = context.steps.get(step.uses or "")
+    def chain(self, context: Context) -> list["ProgramStep"]:
+        """The steps that this one uses, from the earliest on, and then itself."""
+        steps = [self]
+        while isinstance(used := context.steps.get(steps[-1].uses or ""), ProgramStep):
+            steps.append(used)
+        return steps[::-1]
 
 
 class EditableStep(ProgramStep):

@@ -91,15 +91,18 @@ def _shown_run(job: Job, result: RunResult) -> Json:
         "stderr": _cut(result.stderr),
         "error": error,
         "figures": [f"data:image/png;base64,{png}" for png in result.figures],
-        "console": list(_console(result)),
+        "console": list(_console(job, result)),
     }
 
 
-def _console(result: RunResult) -> Iterator[Json]:
+def _console(job: Job, result: RunResult) -> Iterator[Json]:
     """A figure is given by its place in `figures`. Stderr has its own allowance, so a traceback always shows."""
     room = {True: _SHOWN_CHARACTERS, False: _SHOWN_CHARACTERS}
     figures = 0
+    calls = dict(enumerate(job.inspect))
     for count, piece in enumerate(result.console):
+        if piece.call in calls:
+            yield {"kind": "call", "text": f">>> {calls.pop(piece.call)}\n"}
         is_error = piece.kind == "stderr"
         if piece.kind == "figure":
             yield {"kind": "figure", "figure": figures}
@@ -112,7 +115,7 @@ def _console(result: RunResult) -> Iterator[Json]:
                 yield {"kind": "table", "table": table.model_dump()}
         else:
             shown = piece.text[: room[is_error]] if count < _SHOWN_PIECES or is_error else ""
-            yield {"kind": piece.kind, "text": shown}
+            yield {"kind": "prompt" if piece.kind == "unfinished" else piece.kind, "text": shown}
             room[is_error] -= len(shown)
             if shown != piece.text:
                 room[is_error] = -1

@@ -49,8 +49,13 @@ def report(error: BaseException) -> dict[str, Any]:
         "message": storable(_without_paths(message[:_MESSAGE_LENGTH])),
         "similar": spelling.similar(error),
         "line": line if isinstance(line, int) else None,
+        "bases": class_names(error),
     }
     return {"exit_code": exit_code, "error": raised}
+
+
+def class_names(error: BaseException) -> list[str]:
+    return [storable(base.__name__[:100]) for base in type(error).__mro__[:20]]
 
 
 def thread_excepthook(args: threading.ExceptHookArgs) -> None:

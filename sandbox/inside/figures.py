@@ -20,6 +20,8 @@ from sandbox.inside import channel
 position: Callable[[], int] = int
 drawing = False
 """Off while a prelude runs, and for jobs that want no pictures."""
+before_closing: list[Callable[[Figure], None]] = []
+"""Each is told of a figure that is about to be shown for the last time."""
 
 _last_shown: WeakKeyDictionary[Figure, bytes] = WeakKeyDictionary()
 
@@ -36,6 +38,8 @@ class FigureManager(FigureManagerBase):
         # After `matplotlib.use("Agg")` the managers are not ours, so their own `show` does nothing.
         for manager in sorted(Gcf.get_all_fig_managers(), key=lambda manager: manager.num):
             if closing:
+                for listener in before_closing:
+                    listener(manager.canvas.figure)
                 Gcf.destroy(manager)
             _show(manager.canvas.figure)
 

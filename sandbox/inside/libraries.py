@@ -31,7 +31,7 @@ def load(packages: list[str]) -> None:
         for submodule in _SUBMODULES.get(package, "").split():
             importlib.import_module(f"{package}.{submodule}")
     if "matplotlib" in packages:  # once the template is confined, our own modules may be out of reach
-        importlib.import_module("sandbox.inside.plots")
+        importlib.import_module("sandbox.inside.plots.recorder")
     for _ in range(2):
         warm_up(packages)
 

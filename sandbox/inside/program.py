@@ -4,6 +4,7 @@ import ast
 import atexit
 import binascii
 import builtins
+import contextlib
 import gc
 import json
 import linecache
@@ -18,13 +19,14 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from sandbox import frames
-from sandbox.inside import channel, errors, glimpses, values
+from sandbox.inside import channel, compiling, errors, glimpses, rounding, values
+from sandbox.inside.compiling import KeptNames, Namespace
 from sandbox.inside.errors import MAIN
 from sandbox.inside.streams import Streams
 from sandbox.inside.tracer import Tracer
 from sandbox.protocol import OBSERVATION_BYTES, Job
 
-Namespace = dict[str, Any]
+_INSPECT = "<inspect>"
 
 # Given up when the program raises, so that even a MemoryError can be reported.
 _reserve = mmap.mmap(-1, 4 * 1024 * 1024, mmap.MAP_PRIVATE)
@@ -42,7 +44,7 @@ class Program:
         self._job = job
         self._streams = streams
         self._namespace = _new_main()
-        self._seen: dict[str, object] = {}
+        self._seen: dict[str, Any] = {}
         self._tracer = Tracer(job.trace_from, streams.position, self._cut_short) if job.trace_from else None
 
     def run(self) -> int:
@@ -69,9 +71,10 @@ class Program:
         for prelude in self._job.preludes:
             with self._streams.muted(prelude.stdin):
                 try:
-                    exec(compile(prelude.source, "<setup>", "exec", dont_inherit=True), self._namespace)
-                except SystemExit as stop:  # an earlier step may end with sys.exit(main())
-                    if stop.code not in (None, 0):
+                    source = compiling.with_futures_first(prelude.source, "<setup>")
+                    exec(compile(source, "<setup>", "exec", dont_inherit=True), self._namespace)
+                except BaseException as error:
+                    if not (prelude.may_raise or _is_clean_exit(error)):
                         raise
                 if figures:
                     figures.show_remaining()
@@ -83,26 +86,68 @@ class Program:
 
     def _run_and_observe(self) -> None:
         job = self._job
-        plots = sys.modules["sandbox.inside.plots"].Recorder() if job.plots else None
+        plots = sys.modules["sandbox.inside.plots.recorder"].Recorder() if job.plots else None
         lines = [f"{line}\n" for line in job.source.removesuffix("\n").split("\n")]
         # No such file exists, so tracebacks and inspect.getsource find the lines here.
         linecache.cache[MAIN] = (0, None, lines + job.after.splitlines(keepends=True), MAIN)
+        kept = KeptNames(job.kept_names, self._namespace)
         try:
-            self._execute(self._with_echo(job.source) if job.echo else job.source)
+            self._execute(self._main_source())
         except SystemExit as stop:
-            if job.after or job.inspect or stop.code not in (None, 0):
+            if not _is_clean_exit(stop):
                 raise
         if job.after:
-            self._execute("\n" * len(lines) + job.after)
+            self._seen["reached_after"] = True
+            self._execute(self._with_records(kept.restored_in("\n" * len(lines) + job.after, MAIN, "exec")))
         if job.inspect:
-            with self._streams.muted(""):
-                self._seen["values"] = values.inspect(job.inspect, self._namespace)
+            if job.stdin:
+                self._seen["input_at"] = self._streams.resume_input(job.inspect_input_at)
+            self._seen["values"] = [self._inspect(place, kept) for place in range(len(job.inspect))]
+        if job.rounding:
+            rounding.restore()
         if plots:
-            self._seen["plots"] = plots.describe()
+            self._seen["drawing"] = plots.send()
         self._seen["reached_end"] = True
 
+    def _main_source(self) -> str | ast.Module:
+        job = self._job
+        source = compiling.with_futures_first(job.source, MAIN)
+        if job.echo and not job.source.rstrip().endswith(";"):
+            source = compiling.as_tree(source, MAIN)
+            if source.body and isinstance(last := source.body[-1], ast.Expr):
+                compiling.pass_to(self._echo, last)
+        if job.rounding:
+            direction, line = job.rounding
+            source = compiling.as_tree(source, MAIN)
+
+            def turn_rounding() -> None:
+                rounding.turn(direction)
+
+            compiling.call_before(line, turn_rounding, source)
+        return source
+
+    def _with_records(self, after: str | ast.Module) -> str | ast.Module:
+        for place in self._job.recorded:
+            after = compiling.as_tree(after, MAIN)
+            if isinstance(statement := after.body[place], ast.Expr):
+                compiling.pass_to(self._record, statement)
+        return after
+
+    def _record(self, value: object) -> None:
+        self._seen.setdefault("recorded", []).append(values.encode(value, keep_rows=True))
+
+    def _inspect(self, place: int, kept: KeptNames) -> values.Plain:
+        expression = self._job.inspect[place]
+        try:
+            code = compile(kept.restored_in(expression, _INSPECT, "eval"), _INSPECT, "eval", dont_inherit=True)
+            with contextlib.nullcontext() if expression.isidentifier() else self._streams.marked_as_call(place):
+                value = eval(code, self._namespace)
+            return values.encode(value, keep_rows=self._job.keep_rows)
+        except (Exception, SystemExit) as error:
+            return values.encode_error(error)
+
     def _execute(self, source: str | ast.Module) -> None:
-        code = compile(source, MAIN, "exec", dont_inherit=True)
+        code = compile(source, MAIN, "exec", dont_inherit=True, optimize=1 if self._job.rounding else -1)
         if not self._tracer:
             exec(code, self._namespace)
             return
@@ -111,15 +156,6 @@ class Program:
             exec(code, self._namespace)
         finally:
             sys.settrace(None)
-
-    def _with_echo(self, source: str) -> ast.Module:
-        """The program, with its last expression passed to `__echo__`."""
-        tree = ast.parse(source, MAIN)
-        last = tree.body[-1] if tree.body else None
-        if isinstance(last, ast.Expr) and not source.rstrip().endswith(";"):
-            last.value = ast.copy_location(ast.Call(ast.Name("__echo__", ast.Load()), [last.value], []), last)
-            self._namespace["__echo__"] = self._echo
-        return ast.fix_missing_locations(tree)
 
     def _echo(self, value: object) -> None:
         drawn = value[0] if isinstance(value, list) and value else value
@@ -159,6 +195,11 @@ class Program:
     def _cut_short(self) -> NoReturn:
         self._send_observations()
         os._exit(self._end({"exit_code": 0}))
+
+
+def _is_clean_exit(error: BaseException) -> bool:
+    """A program may well end with `sys.exit(main())` or `unittest.main()`, and what follows it still runs."""
+    return isinstance(error, SystemExit) and error.code in (None, 0)
 
 
 def _new_main() -> Namespace:

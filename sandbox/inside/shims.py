@@ -18,6 +18,9 @@ import threading
 import traceback
 import warnings
 from collections.abc import Callable
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec
+from types import ModuleType
 from typing import Any, NoReturn
 
 from sandbox import frames
@@ -47,6 +50,7 @@ def install(plan: Plan, streams: Streams) -> None:
         vars(figures)["position"] = streams.position
     if plan.heavier:
         sys.meta_path.insert(0, _HeavierTemplate(plan.heavier))
+    sys.meta_path.append(_IPythonStandIn(streams))
 
     for name in ("fork", "forkpty", "system", "execv", "execve", "posix_spawn", "posix_spawnp"):
         setattr(os, name, _refusal(_NO_PROCESSES))
@@ -76,6 +80,22 @@ class _HeavierTemplate:
         if name in self._packages:
             channel.send(frames.HEAVIER)
             channel.receive()  # never answered
+
+
+class _IPythonStandIn(Loader):
+    """The last import hook. Code from notebooks imports `display`, which should work where IPython is not installed."""
+
+    def __init__(self, streams: Streams) -> None:
+        self._streams = streams
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self, is_package=True) if name in ("IPython", "IPython.display") else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        if module.__name__ == "IPython":  # libraries that find it loaded ask it these two things
+            _patch(module, get_ipython=lambda: None, version_info=(0,))
+        else:
+            _patch(module, display=self._streams.display)
 
 
 def _patch(owner: object, **replacements: object) -> None:

@@ -20,16 +20,19 @@ if TYPE_CHECKING:
 # output goes in blocks: a system call per line would make heavy printing ten times slower.
 _PROMPT_LINES = 200
 _ECHO_LENGTH = 200
+_MOST_UNFINISHED_LINES = 1000  # a program with more is printing results between its reads, not asking
 _TABLE_SIZE = (20, 20)
 _TABLE_BYTES = 60_000
 
 
 class _CountingFile(io.FileIO):
     written = 0
+    line_is_open = False
 
     def write(self, data: "ReadableBuffer", /) -> int:
-        count = super().write(data)
-        self.written += count or 0
+        if count := super().write(data):
+            self.written += count
+            self.line_is_open = memoryview(data)[count - 1] != ord("\n")
         return count
 
     def seekable(self) -> bool:
@@ -75,6 +78,7 @@ class Streams:
         vars(self._stdout)["mode"] = "w"
         self._input = input
         self._muted = True
+        self._unfinished_lines = 0
         sys.stdout = sys.__stdout__ = self._stdout  # type: ignore[misc]
 
         self._error_file = _ErrorFile(2, "w", closefd=False)
@@ -86,15 +90,38 @@ class Streams:
 
     def begin(self, stdin: str) -> None:
         self._file.written = self._buffer.flushes = self._error_file.written = self._error_file.writes = 0
-        self._muted = False
+        self._muted = self._file.line_is_open = False
         self._stdout.reconfigure(line_buffering=True)
         os.pwrite(0, stdin.encode(), 0)
         fcntl.fcntl(0, kernel.F_ADD_SEALS, kernel.SEAL_SIZE_AND_CONTENT)
+        self._open_stdin()
+
+    def _open_stdin(self) -> None:
         file = io.FileIO(0, closefd=False)
         file.name = "<stdin>"
-        text = io.TextIOWrapper(io.BufferedReader(file), "utf-8", "surrogateescape")
-        vars(text)["mode"] = "r"
-        sys.stdin = sys.__stdin__ = text  # type: ignore[misc]
+        self._stdin = io.TextIOWrapper(io.BufferedReader(file), "utf-8", "surrogateescape")
+        vars(self._stdin)["mode"] = "r"
+        sys.stdin = sys.__stdin__ = self._stdin  # type: ignore[misc]
+
+    def resume_input(self, place: int | None) -> int:
+        """Reading goes on from this byte of stdin, or without one from where it stopped. Returns that byte."""
+        with contextlib.suppress(OSError, ValueError):  # the program has closed the descriptor, or taken the buffer
+            if self._stdin.closed:  # as `exit()` leaves it
+                self._open_stdin()
+            if place is None:
+                place = os.fstat(0).st_size - len(self._stdin.read().encode(errors="surrogateescape"))
+            self._stdin.seek(place)
+        return place or 0
+
+    @contextlib.contextmanager
+    def marked_as_call(self, place: int) -> Iterator[None]:
+        """What is printed meanwhile belongs to the inspected expression in this place."""
+        channel.send(frames.CALL, frames.SPAN.pack(self.position(), place + 1))
+        self._file.line_is_open = False
+        try:
+            yield
+        finally:
+            channel.send(frames.CALL, frames.SPAN.pack(self.position(), 0))
 
     @contextlib.contextmanager
     def muted(self, stdin: str) -> Iterator[None]:
@@ -144,14 +171,18 @@ class Streams:
     def input(self, *args: object, **kwargs: object) -> str:
         """The built-in `input`, which also tells the runner where its prompt lies in stdout."""
         prompt = args[0] if len(args) == 1 and not kwargs else ""
-        unprompted = isinstance(prompt, str) and not prompt
-        if unprompted or self._muted or getattr(sys.stdout, "buffer", None) is not self._buffer:
+        if self._muted or getattr(sys.stdout, "buffer", None) is not self._buffer:
             return self._input(*args, **kwargs)
         start = self.position()
+        if isinstance(prompt, str) and not prompt:
+            self._unfinished_lines += self._file.line_is_open
+            if not self._file.line_is_open or self._unfinished_lines > _MOST_UNFINISHED_LINES:
+                return self._input(*args, **kwargs)
         typed = ""
         try:
-            typed = self._input(prompt)
+            typed = self._input(*args, **kwargs)
             return typed
         finally:
+            self._file.line_is_open = False
             echo = typed[:_ECHO_LENGTH].encode(errors="backslashreplace")
             channel.send(frames.PROMPT, frames.SPAN.pack(start, self.position()) + echo)

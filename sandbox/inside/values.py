@@ -2,6 +2,7 @@
 
 import dataclasses
 import datetime
+import decimal
 import numbers
 import sys
 from collections import deque
@@ -10,94 +11,133 @@ from typing import Any
 
 import numpy as np
 
+from sandbox.inside import errors
 from sandbox.protocol import ADDRESS, storable
 
 _MOST_CELLS = 100_000
 _DEEPEST = 20
 _SEQUENCES = (list, tuple, range, deque, KeysView, ValuesView)
+_SINGLE_PRECISION = (np.float32, np.complex64)
 
 Plain = bool | int | float | str | dict[str, Any] | None
 
 
-def inspect(expressions: Iterable[str], namespace: dict[str, Any]) -> list[Plain]:
-    results: list[Plain] = []
-    for expression in expressions:
-        try:
-            results.append(_Encoder().encode(eval(compile(expression, "<inspect>", "eval"), namespace)))
-        except Exception as error:
-            results.append({"kind": "error", "type": type(error).__name__, "text": storable(str(error)[:300])})
-    return results
+def encode(value: object, *, keep_rows: bool) -> Plain:
+    """Unless `keep_rows`, a list of equal rows becomes one grid, as it is the same data as an array."""
+    return _Encoder(keep_rows).encode(value, 0)
+
+
+def encode_error(error: BaseException) -> Plain:
+    return {**_described("error", error, str(error)[:300]), "bases": errors.class_names(error)}
 
 
 class _Encoder:
-    def __init__(self) -> None:
+    def __init__(self, keep_rows: bool) -> None:
+        self._keep_rows = keep_rows
         self._cells_left = _MOST_CELLS
 
-    def encode(self, value: Any, depth: int = 0) -> Plain:
+    def encode(self, value: Any, depth: int) -> Plain:
         pandas = sys.modules.get("pandas")
         if value is None or isinstance(value, bool | np.bool_):
             return value if value is None else bool(value)
         if isinstance(value, str):
             return storable(str(value))
-        if isinstance(value, np.datetime64 | np.timedelta64):
-            return self.encode(value.astype(f"{value.dtype.kind}8[us]").item(), depth)
-        if isinstance(value, numbers.Integral):
-            return int(value) if int(value).bit_length() < 1000 else _other(value, hex(int(value)))
-        if isinstance(value, numbers.Real):
-            return float(value)
-        if pandas and (value is pandas.NA or value is pandas.NaT):
+        if value is np.ma.masked or (pandas and (value is pandas.NA or value is pandas.NaT)):
             return float("nan")
-        if isinstance(value, datetime.date):
-            return _other(value, value.isoformat().removesuffix("T00:00:00"))
+        if isinstance(value, np.datetime64 | np.timedelta64 | datetime.date | datetime.timedelta):
+            return _time(value)
+        if isinstance(value, numbers.Complex | decimal.Decimal):
+            return _number(value)
         if depth > _DEEPEST:
-            return {"kind": "too_large", "type": type(value).__name__}
+            return _described("too_large", value)
         if pandas and isinstance(value, pandas.DataFrame | pandas.Series):
-            grid = self._grid(value, value.shape, value.to_numpy(object).flat, depth)
-            for name, axis in zip(("index", "columns"), value.axes, strict=False):
-                if grid["kind"] == "grid" and not axis.equals(pandas.RangeIndex(len(axis))):
-                    grid[name] = [self.encode(label, depth + 1) for label in axis]
-            return grid
+            return self._table(value, depth)
         if hasattr(value, "toarray") and np.prod(value.shape) <= _MOST_CELLS:
-            value = value.toarray()
+            return {**self._array(value.toarray(), depth), "type": type(value).__name__}
         if isinstance(value, np.ndarray) or (hasattr(value, "to_numpy") and hasattr(value, "shape")):
-            array = np.asarray(value)
-            return self._grid(value, array.shape, array.flat, depth) if array.ndim else self.encode(array[()], depth)
+            return self._array(value, depth) if value.shape else self.encode(value[()], depth)
         if isinstance(value, _SEQUENCES):
-            return _stacked(self._grid(value, (len(value),), value, depth))
+            grid = self._grid(value, (len(value),), value, depth)
+            return grid if self._keep_rows else _stacked(grid)
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
-            value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+            fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+            return self._unordered(value, fields, depth)
         if isinstance(value, Mapping | Set):
-            return self._unordered(value, depth)
+            return self._unordered(value, value, depth)
         if hasattr(value, "get_params"):  # its repr says nothing of what it has learnt
-            return _other(value, f"<{type(value).__name__}>")
-        return _other(value, ADDRESS.sub("", repr(value)))
+            return _described("other", value, f"<{type(value).__name__}>")
+        return _described("other", value, ADDRESS.sub("", repr(value)))
 
     def _grid(self, owner: object, shape: tuple[int, ...], cells: Iterable[Any], depth: int) -> dict[str, Any]:
-        described = {"kind": "grid", "type": type(owner).__name__, "shape": list(shape)}
+        described = {**_described("grid", owner), "shape": list(shape)}
+        if bases := [base.__name__ for base in (list, tuple, dict) if isinstance(owner, base)]:
+            described["bases"] = bases
         self._cells_left -= int(np.prod(shape, dtype=object))
         if self._cells_left < 0:
             return {**described, "kind": "too_large"}
         return {**described, "cells": [self.encode(cell, depth + 1) for cell in cells]}
 
-    def _unordered(self, value: Mapping[Any, Any] | Set[Any], depth: int) -> dict[str, Any]:
-        keys = self._grid(value, (len(value),), value, depth)
+    def _array(self, value: Any, depth: int) -> dict[str, Any]:
+        array = np.asarray(value, object) if hasattr(value, "to_numpy") else np.asanyarray(value)
+        cells = (cell.item() if isinstance(cell, np.floating) else cell for cell in array.flat)
+        return {**self._grid(value, array.shape, cells, depth), "single": value.dtype in _SINGLE_PRECISION}
+
+    def _table(self, table: Any, depth: int) -> dict[str, Any]:
+        # pandas marks a missing value with None or NaN, as the column's type happens to allow.
+        cells = (np.nan if cell is None else cell for cell in table.to_numpy(object).flat)
+        grid = self._grid(table, table.shape, cells, depth)
+        if grid["kind"] == "grid":
+            for name, axis in zip(("index", "columns"), table.axes, strict=False):
+                if not np.array_equal(axis, range(len(axis))) if axis.dtype.kind in "iu" else len(axis):
+                    grid[name] = [self.encode(label, depth + 1) for label in axis]
+        dtypes = table.dtypes if table.ndim == 2 else [table.dtype]
+        return {**grid, "labelled": True, "single": any(dtype in _SINGLE_PRECISION for dtype in dtypes)}
+
+    def _unordered(self, owner: object, items: Mapping[Any, Any] | Set[Any], depth: int) -> dict[str, Any]:
+        keys = self._grid(owner, (len(items),), items, depth)
         if keys["kind"] != "grid":
             return keys
-        if isinstance(value, Set):
-            return {**keys, "kind": "set", "index": keys["cells"], "cells": [None] * len(value)}
-        cells = [self.encode(cell, depth + 1) for cell in value.values()]
+        if isinstance(items, Set):
+            return {**keys, "kind": "set", "index": keys["cells"], "cells": [None] * len(items)}
+        cells = [self.encode(cell, depth + 1) for cell in items.values()]
         return {**keys, "kind": "dict", "index": keys["cells"], "cells": cells}
 
 
+def _number(value: Any) -> Plain:
+    if isinstance(value, numbers.Integral):
+        return int(value) if int(value).bit_length() < 1000 else _described("other", value, hex(int(value)))
+    if isinstance(value, float | np.longdouble | np.float16):
+        return float(value)
+    parts = [complex(value).real, complex(value).imag]
+    return {**_described("number", value, str(value)), "cells": parts, "single": isinstance(value, _SINGLE_PRECISION)}
+
+
+def _time(value: Any) -> Plain:
+    """Dates, times and durations have one spelling, whichever library made them."""
+    plain = value
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        plain = value.astype(f"{value.dtype.kind}8[us]").item()
+    if isinstance(plain, datetime.timedelta):
+        return _described("other", value, str(datetime.timedelta(plain.days, plain.seconds, plain.microseconds)))
+    if isinstance(plain, datetime.date):
+        return _described("other", value, plain.isoformat().removesuffix("T00:00:00"))
+    return float("nan") if plain is None else _described("other", value, str(value))
+
+
 def _stacked(grid: dict[str, Any]) -> dict[str, Any]:
-    """A list of equal rows is the same data as a two-dimensional array."""
     rows = grid.get("cells")
     if not rows or not all(isinstance(row, dict) and row["kind"] == "grid" for row in rows):
         return grid
     if any(row["shape"] != rows[0]["shape"] or "index" in row or "columns" in row for row in rows):
         return grid
-    return {**grid, "shape": [len(rows), *rows[0]["shape"]], "cells": [cell for row in rows for cell in row["cells"]]}
+    return {
+        **grid,
+        "shape": [len(rows), *rows[0]["shape"]],
+        "cells": [cell for row in rows for cell in row["cells"]],
+        "single": any(row.get("single") for row in rows),
+    }
 
 
-def _other(value: object, text: str) -> dict[str, Any]:
-    return {"kind": "other", "type": type(value).__name__, "text": storable(text)}
+def _described(kind: str, value: object, text: str = "") -> dict[str, Any]:
+    described = {"kind": kind, "type": type(value).__name__}
+    return {**described, "text": storable(text)} if text else described

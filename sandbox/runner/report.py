@@ -2,13 +2,24 @@
 
 import base64
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sandbox import frames
-from sandbox.protocol import MIB, OBSERVATION_BYTES, Ending, Limit, Limits, Piece, Raised, RunResult, storable
+from sandbox.protocol import (
+    MIB,
+    OBSERVATION_BYTES,
+    PLOT_DATA_BYTES,
+    Ending,
+    Limit,
+    Limits,
+    Piece,
+    Raised,
+    RunResult,
+    storable,
+)
 
 _PNG = b"\x89PNG\r\n\x1a\n"
 _FIGURE_BYTES = 12 * MIB
@@ -17,7 +28,9 @@ _LONGEST = {
     frames.TABLE: 65536,
     frames.STDERR: frames.SPAN.size,
     frames.OBSERVATIONS: OBSERVATION_BYTES,
+    frames.PLOT_DATA: PLOT_DATA_BYTES,
     frames.PROMPT: 2048,
+    frames.CALL: frames.SPAN.size,
     frames.FIGURE: _FIGURE_BYTES,
     frames.HEAVIER: 0,
     frames.END: 65536,
@@ -30,6 +43,7 @@ class _Error(BaseModel):
     message: str
     line: Annotated[int, Field(ge=0, lt=2**31)] | None
     similar: Annotated[str, Field(max_length=200)] | None = None
+    bases: tuple[str, ...] = ()
 
 
 class _End(BaseModel):
@@ -54,7 +68,7 @@ class Report:
         self._unread = bytearray()
         self._marks: list[_Mark] = []
         self._figures = self._figure_bytes = self._mark_bytes = 0
-        self._observations = ""
+        self._observations = self._plot_data = ""
         self._end: _End | None = None
         self.limit: Limit | None = None
         self.garbled = False
@@ -97,7 +111,8 @@ class Report:
             exit_code = self._end.exit_code
             if raised := self._end.error:
                 similar = raised.similar and storable(raised.similar)
-                error = Raised(storable(raised.type), storable(raised.message), raised.line, similar)
+                bases = tuple(map(storable, raised.bases))
+                error = Raised(storable(raised.type), storable(raised.message), raised.line, similar, bases)
                 limit = limit or (Limit.MEMORY if error.type == "MemoryError" else None)
         if limit:
             ending = limit.ending
@@ -106,7 +121,7 @@ class Report:
         else:
             ending = Ending.FINISHED if exit_code == 0 else Ending.CRASHED
         console = tuple(piece for piece in self._console() if piece.text)
-        return RunResult(ending, console, error, limit, exit_code or 0, self._observations)
+        return RunResult(ending, console, error, limit, exit_code or 0, self._observations, self._plot_data)
 
     def _add_output(self, stream: bytearray, data: bytes) -> None:
         room = self._limits.output_bytes - len(self._stdout) - len(self._stderr)
@@ -120,6 +135,9 @@ class Report:
         elif kind == frames.OBSERVATIONS:
             self.garbled = bool(self._observations) or not payload  # there is one, or a flood could keep us busy
             self._observations = payload.decode("ascii", "ignore")
+        elif kind == frames.PLOT_DATA:
+            self.garbled = bool(self._plot_data) or not payload
+            self._plot_data = base64.b64encode(payload).decode()
         elif kind == frames.END:
             try:
                 self._end = _End.model_validate_json(payload)
@@ -151,17 +169,13 @@ class Report:
 
     def _console(self) -> Iterator[Piece]:
         stdout, stderr = _Cursor(self._stdout), _Cursor(self._stderr)
+        call = None
         for mark in self._marks:
-            yield Piece("text", stdout.up_to(mark.start))
-            if mark.kind == frames.FIGURE:
-                yield Piece("figure", base64.b64encode(mark.content).decode())
-            elif mark.kind == frames.STDERR:
-                yield Piece("stderr", stderr.up_to(mark.end))
-            elif mark.kind == frames.TABLE:
-                yield from (Piece("plain", stdout.up_to(mark.end)), Piece("table", _text(mark.content)))
-            else:
-                yield from (Piece("prompt", stdout.up_to(mark.end)), Piece("typed", _text(mark.content) + "\n"))
-        yield Piece("text", stdout.up_to(len(self._stdout)))
+            pieces = _pieces(mark, stdout, stderr)
+            yield from pieces if call is None else (replace(piece, call=call) for piece in pieces)
+            if mark.kind == frames.CALL:
+                call = mark.end - 1 if mark.end else None
+        yield Piece("text", stdout.up_to(len(self._stdout)), call)
         yield Piece("stderr", stderr.up_to(len(self._stderr)))
 
 
@@ -178,6 +192,23 @@ class _Cursor:
             end += end < len(self._data) and self._data[end] & 0xC0 == 0x80
         self._done = end
         return _text(self._data[start:end])
+
+
+def _pieces(mark: _Mark, stdout: _Cursor, stderr: _Cursor) -> Iterator[Piece]:
+    """The text since the last mark, then what this one stands for."""
+    before = stdout.up_to(mark.start)
+    if mark.kind == frames.PROMPT:
+        cut = before.rfind("\n") + 1
+        yield from (Piece("text", before[:cut]), Piece("unfinished", before[cut:]))
+        yield from (Piece("prompt", stdout.up_to(mark.end)), Piece("typed", _text(mark.content) + "\n"))
+        return
+    yield Piece("text", before)
+    if mark.kind == frames.FIGURE:
+        yield Piece("figure", base64.b64encode(mark.content).decode())
+    elif mark.kind == frames.STDERR:
+        yield Piece("stderr", stderr.up_to(mark.end))
+    elif mark.kind == frames.TABLE:
+        yield from (Piece("plain", stdout.up_to(mark.end)), Piece("table", _text(mark.content)))
 
 
 def _text(data: bytes | bytearray) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 
 from app.authoring.importing.blocks import Test
 from app.authoring.importing.notebook import tidy
-from app.authoring.importing.source import is_filler, is_literal, names, nodes, span, statements, text_of, without
+from app.authoring.importing.source import is_filler, names, nodes, span, statements, text_of, without
+from app.checking import asserts
 
 _NOSE_IMPORT = re.compile(r"^[ \t]*from nose(\.tools)? import (\([^)]*\)|.*)\n?", re.MULTILINE)
 _NOSE_ALIASES = {"assert_equals": "assert_equal", "eq_": "assert_equal", "ok_": "assert_true"}
@@ -76,14 +77,13 @@ def as_values(check: Check) -> Check:
 
 
 def _subject(node: ast.stmt) -> ast.expr | None:
+    """An assert with a message stays as it is, so that the learner reads the message."""
     match node:
-        case ast.Assert(test=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]), msg=None):
-            pass
         case ast.Expr(ast.Call(func=ast.Name("assert_equal" | "assert_equals"), args=[left, right], keywords=[])):
-            pass
+            found = asserts.subject_and_value(left, right)
         case _:
-            return None
-    return left if is_literal(right) and not is_literal(left) else None
+            found = None if getattr(node, "msg", None) else asserts.compared_in(node)
+    return found[0] if found else None
 
 
 def _has_value(node: ast.expr) -> bool:

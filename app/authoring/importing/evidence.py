@@ -73,17 +73,13 @@ def gather(
         for expression, value, again, unearned in zip(expressions, first.values, second.values, idle, strict=False)
         if value is not None and is_comparable(value) and repr(value) == repr(again) != repr(unearned)
     ]
-    drawn: list[PlotPart] = ["lines", "points", "title", "labels", "legend"]
-    drawn = [part for part in drawn if any(plots.shows(part, plot) for plot in first.plots)]
-    wording = {
-        "title": [plot.title for plot in first.plots],
-        "labels": [label for plot in first.plots for label in (plot.x_label, plot.y_label)],
-        "legend": [entry for plot in first.plots for entry in plot.legend],
-    }
+    parts: list[PlotPart] = ["data", "title", "labels", "legend"]
+    drawn = [part for part in parts if plots.shows(part, first.drawing)]
+    wording = {part: [text for panel in first.drawing.panels for text in plots.wording(part, panel)] for part in drawn}
     return Evidence(
         asked=[expression for expression in useful if expression in asked][:_MOST_EXPRESSIONS],
         unasked=[expression for expression in useful if expression not in asked][-_MOST_EXPRESSIONS:],
-        plot=[part for part in drawn if all(text.lower() in told.lower() for text in wording.get(part, ()))],
+        plot=[part for part in drawn if all(text.lower() in told.lower() for text in wording[part])],
     )
 
 

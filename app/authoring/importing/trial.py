@@ -13,7 +13,7 @@ from app.authoring.importing.report import Topic
 from app.authoring.importing.state import FILES, Draft, Failure, State
 from app.authoring.step_checks import StepCheck
 from app.catalog.models import Lesson, LessonFile
-from app.checking import values
+from app.checking import value_text
 from app.checking.checker import Checker
 from app.checking.oracle import Oracle
 from app.kinds import KINDS
@@ -181,6 +181,6 @@ class Trial:
 def is_comparable(value: Cell) -> bool:
     """Whether any right answer would give an equal value. Objects known only by their text need not."""
     return not any(
-        values.is_opaque(part) or part.kind in ("error", "too_large") or part.type == "ellipsis"
-        for part in values.parts(value)
+        value_text.is_opaque(part) or part.kind in ("error", "too_large") or part.type == "ellipsis"
+        for part in value_text.parts(value)
     )

@@ -1,0 +1,64 @@
+"""Pairs the keys of dicts and sets, and the rows and columns of tables, with those of the solution's."""
+
+import math
+import unicodedata
+from collections.abc import Hashable, Sequence
+
+from app.checking.closeness import as_number
+from sandbox.observations import Cell, Value
+
+_DIGITS = 10
+
+
+def key(cell: Cell) -> Hashable:
+    """Equal for cells that are the same key. Unlike in Python, True is not 1."""
+    if (number := as_number(cell)) is not None:
+        return tuple(int(part) if part % 1 == 0 else f"{part:.{_DIGITS}g}" for part in (number.real, number.imag))
+    if isinstance(cell, Value):
+        return cell.shape, cell.text, tuple(map(key, cell.cells)), frozenset(map(key, cell.index or ()))
+    return unicodedata.normalize("NFC", cell) if isinstance(cell, str) else (repr(cell),)
+
+
+def is_whole(grid: Value) -> bool:
+    """Whether its cells and labels fit its shape. A program can send anything."""
+    labels = zip((grid.index, grid.columns), (*grid.shape, None, None), strict=False)
+    return len(grid.cells) == math.prod(grid.shape) and all(each is None or len(each) == size for each, size in labels)
+
+
+def in_order_of(want: Value, got: Value) -> Value:
+    """`got` with its rows and columns in the order of `want`'s, along each axis that has the same labels."""
+    width = math.prod(got.shape[1:])
+    columns = _order(_labels(want, 1), _labels(got, 1)) if len(got.shape) == 2 else range(width)
+    own, theirs = (
+        [[table.cells[row * width + column] for column in order] for row in range(table.shape[0])]
+        for table, order in ((want, range(width)), (got, columns))
+    )
+    rows = _order(_labels(want, 0), _labels(got, 0), (own, theirs))
+    changes = {
+        "cells": tuple(cell for row in rows for cell in theirs[row]),
+        "index": tuple(_labels(got, 0)[row] for row in rows) if got.index or want.index else None,
+        "columns": tuple(_labels(got, 1)[column] for column in columns) if got.columns or want.columns else None,
+    }
+    return got.model_copy(update=changes)
+
+
+def _labels(grid: Value, axis: int) -> Sequence[Cell]:
+    return (grid.index, grid.columns)[axis] or range(grid.shape[axis])
+
+
+def _order(want: Sequence[Cell], got: Sequence[Cell], rows: tuple[list[list[Cell]], ...] = ()) -> Sequence[int]:
+    """For each of `want`, the place of its partner in `got`. Rows that share a label are paired by their cells."""
+    names = [[repr(key(label)) for label in labels] for labels in (want, got)]
+    if sorted(names[0]) != sorted(names[1]):
+        return range(len(got))
+    if rows and len(set(names[0])) < len(want):
+        names = [
+            [name + repr(list(map(_rough, row))) for name, row in zip(*side, strict=True)]
+            for side in zip(names, rows, strict=True)
+        ]
+    own, theirs = (sorted(range(len(side)), key=side.__getitem__) for side in names)
+    return [partner for _, partner in sorted(zip(own, theirs, strict=True))]
+
+
+def _rough(cell: Cell) -> Hashable:
+    return f"{cell:.6g}" if isinstance(cell, int | float) and abs(cell) < 1e300 else key(cell)

@@ -1,0 +1,77 @@
+"""Compares heat maps and pictures, cell by cell as they are seen. The colour map does not matter."""
+
+import numpy as np
+
+from app.checking.plots.marks import Chart, Table
+from app.checking.plots.rulers import Ruler
+from app.checking.plots.ticks import words
+from app.checking.plots.units import show_number
+from app.checking.wording import counted, quote
+from sandbox.drawing import Series
+
+_MOST_TRIED = 4
+
+
+def difference(want: Chart, got: Chart) -> str | None:
+    for place, image in enumerate(want.images):
+        candidates = [*got.images[place : place + 1], *got.images[:_MOST_TRIED]]
+        faults = (_cells(image[1], cells) or _placing(want, image[0], got, series) for series, cells in candidates)
+        if (first := next(faults)) and all(faults):
+            return first
+    return None
+
+
+def _cells(want: Table, got: Table) -> str | None:
+    tolerance = Ruler.along("", want.ravel(), show_number).tolerance
+
+    def wrong(cells: Table) -> Table:
+        unequal: Table = (abs(want - cells) > tolerance) | (np.isnan(want) != np.isnan(cells))
+        return unequal
+
+    if want.shape == got.shape and not wrong(got).any():
+        return None
+    for turned, sentence in (
+        (got.swapaxes(0, 1), "The image has its rows and columns swapped."),
+        (got[::-1], "The image is upside down: its top row should be at the bottom."),
+        (got[:, ::-1], "The image is mirrored: its left column should be on the right."),
+    ):
+        if turned.shape == want.shape and not wrong(turned).any():
+            return sentence
+    if want.shape[2] != got.shape[2]:
+        return f"The image should hold {'one value' if want.shape[2] == 1 else 'three colours'} in each cell."
+    if want.shape != got.shape:
+        size = f"{counted(got.shape[0], 'row')} and {counted(got.shape[1], 'column')}"
+        return f"The image has {size}, expected {want.shape[0]:,} and {want.shape[1]:,}."
+    cell = np.unravel_index(wrong(got).argmax(), want.shape)
+    shown, expected = ("empty" if np.isnan(cells[cell]) else show_number(cells[cell]) for cells in (got, want))
+    return f"In the image, the cell in row {cell[0] + 1} and column {cell[1] + 1} is {shown}, expected {expected}."
+
+
+def _placing(want: Chart, image: Series, got: Chart, their_image: Series) -> str | None:
+    for axis, noun in enumerate(("column", "row")):
+        names, their_names = _names(want, image, axis), _names(got, their_image, axis)
+        if names and not names.keys() & their_names.keys():
+            return f"The image's {noun}s have no names. The first should be called {quote(names[min(names)])}."
+        for place in sorted(names.keys() & their_names.keys()):
+            if words(names[place]) != words(their_names[place]):
+                shown, expected = quote(their_names[place]), quote(names[place])
+                return f"The image's {noun} {place + 1} is called {shown}, expected {expected}."
+        edges, their_edges = (np.array(each.edges[2 * axis : 2 * axis + 2]) for each in (image, their_image))
+        cells = image.shape[1 - axis]
+        counts_cells = np.ptp(edges) in (0, cells) and edges.min() in (-0.5, 0)
+        if not names and not counts_cells and not (abs(edges - their_edges) <= np.ptp(edges) / cells).all():
+            start, end = map(show_number, np.sort(edges))
+            return f"Along the {'xy'[axis]}-axis the image should reach from {start} to {end}."
+    return None
+
+
+def _names(chart: Chart, image: Series, axis: int) -> dict[int, str]:
+    """Of its columns or rows, by their place. Labels that only count them are none."""
+    (first, last), cells = image.edges[2 * axis : 2 * axis + 2], image.shape[1 - axis]
+    names, counting = {}, True
+    for tick, text in chart.axes[axis].ticks if first != last else ():
+        place = (tick - first) / (last - first) * cells - 0.5
+        if text.strip() and -0.5 < place < cells - 0.5 and abs(place - round(place)) < 1e-6:
+            names[round(place)] = text
+            counting &= words(text) == words(str(int(tick)))
+    return {} if counting else names

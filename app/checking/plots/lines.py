@@ -1,0 +1,113 @@
+"""Compares lines and guides. Either may stand for the other where a reader would see no difference."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.checking.plots.marks import Marks, Table
+from app.checking.plots.points import wrong_places
+from app.checking.plots.rulers import Frame, Keys, combined, lacking
+from app.checking.plots.strokes import Stroke, stands_for
+
+_MOST_STROKES = 60  # more than this are compared by their points alone
+_SHORTEST_LEVEL = 0.25
+
+
+def difference(want: Marks, got: Marks, frame: Frame) -> str | None:
+    wanted, theirs = want["line"], got["line"]
+    if frame.agree(wanted, theirs):
+        return None
+    keys, their_keys, outline = frame.keys(wanted, theirs, want["area"])
+    segments, their_segments = _segments(keys), _segments(their_keys)
+    # pandas draws a line along the top of an area, and pyplot does not.
+    missing = lacking(segments, np.concatenate([their_segments, _segments(outline)]))
+    extra = lacking(their_segments, np.concatenate([segments, _segments(outline)]))
+    if not missing.any() and not extra.any():
+        return None
+    own, other = _Strokes(want, frame), _Strokes(got, frame)
+    if own.few and other.few:
+        levels = _levels(own.lines, frame)
+
+        def pairs(stroke: Stroke, their_stroke: Stroke) -> bool:
+            return stands_for(their_stroke, stroke, frame, is_guide=stroke in levels)
+
+        lost = [line for line in own.with_any(missing) if not any(pairs(line, each) for each in other.all)]
+        harmless = _levels(other.lines, frame, alone=True) - _rivals(other.lines, own.lines, levels)
+        added = [line for line in other.with_any(extra) if line not in harmless]
+        if not lost and all(any(pairs(each, line) for each in own.all) for line in added):
+            return None
+        if level := next((line for line in lost if line in levels), None):
+            return _lost_guide(level, other, frame)
+    if not lacking(keys, their_keys).any() and not lacking(their_keys, keys).any():
+        return "The line visits the right points in another order, or has other gaps. Sort them before you plot."
+    return wrong_places("line", wanted, theirs, (keys, their_keys), frame)
+
+
+def guide_difference(want: Marks, got: Marks, frame: Frame) -> str | None:
+    """Further guides do no harm."""
+    guides = want["guide"]
+    lost = np.ones(len(guides), bool)
+    for axis in (0, 1):
+        levels = (np.where(np.isnan(table[:, 1 - axis]), table[:, axis], np.nan) for table in (guides, got["guide"]))
+        keys, their_keys = frame[axis].keys(*levels)
+        lost &= (keys == 0) | lacking(keys, their_keys)
+    other = _Strokes(got, frame)
+    for place, row in enumerate(guides[lost]):
+        guide = Stroke.of_guide(row, frame)
+        candidates = other.all if other.few and place < _MOST_STROKES else []
+        if not any(stands_for(each, guide, frame, is_guide=True) for each in candidates):
+            return _lost_guide(guide, other, frame)
+    return None
+
+
+class _Strokes:
+    """A panel's unbroken lines and its guides, if they are few enough to try in pairs."""
+
+    def __init__(self, marks: Marks, frame: Frame) -> None:
+        table = marks["line"]
+        edges = np.flatnonzero(np.diff(np.isfinite(table[:, 0] + table[:, 1]), prepend=False, append=False))
+        self.few = len(edges) / 2 + len(marks["guide"]) <= _MOST_STROKES
+        spans = edges.reshape(-1, 2) if self.few else ()
+        self._lines = {Stroke.of(table[start:end], frame): slice(start, end) for start, end in spans if end > start + 1}
+        self.lines = list(self._lines)
+        self.all = self.lines + [Stroke.of_guide(row, frame) for row in marks["guide"] if self.few]
+
+    def with_any(self, segments: NDArray[np.bool_]) -> list[Stroke]:
+        return [line for line, rows in self._lines.items() if segments[rows].any()]
+
+
+def _segments(keys: Keys) -> Keys:
+    """For each point, a key for the segment from it to the next, whichever way that is drawn."""
+    low, high = np.minimum(keys[:-1], keys[1:]), np.maximum(keys[:-1], keys[1:])
+    return np.where((low > 0) & (low < high), combined(low, high), 0)
+
+
+def _levels(lines: list[Stroke], frame: Frame, *, alone: bool = False) -> set[Stroke]:
+    """The lines that only mark a level, as `hlines` does. Stems and the like differ in length, which is their data."""
+    found: set[Stroke] = set()
+    for axis in (0, 1) if frame.has_backdrop or alone else ():
+        beside = [line for line in lines if line.beside_axis == axis]
+        lengths = [line.length for line in beside]
+        if beside and min(lengths) >= _SHORTEST_LEVEL and (alone or np.ptp(lengths) <= beside[0].tolerance):
+            found.update(beside)
+    return found
+
+
+def _rivals(theirs: list[Stroke], wanted: list[Stroke], levels: set[Stroke]) -> set[Stroke]:
+    """The learner's lines that run beside an axis along which the solution has straight lines as data."""
+    axes = {line.beside_axis for line in wanted if line not in levels}
+    return {line for line in theirs if line.beside_axis in axes}
+
+
+def _lost_guide(guide: Stroke, theirs: _Strokes, frame: Frame) -> str:
+    def place(stroke: Stroke, axis: int) -> str:
+        ruler = frame[axis]
+        return ruler.show(ruler.low + stroke.points[0, axis] * ruler.span)
+
+    if (along := guide.beside_axis) is None:
+        through: Table = guide.points * (frame.x.span, frame.y.span) + (frame.x.low, frame.y.low)
+        return f"The plot lacks the straight line through {frame.show(through[0])} and {frame.show(through[-1])}."
+    word, name, level = ("horizontal", "vertical")[along], frame[1 - along].name, place(guide, 1 - along)
+    beside = [stroke for stroke in theirs.all if stroke.beside_axis == along]
+    if len(beside) == 1 and place(beside[0], 1 - along) != level:
+        return f"The {word} line is at {name} = {place(beside[0], 1 - along)}, expected {level}."
+    return f"The plot lacks the {word} line at {name} = {level}."

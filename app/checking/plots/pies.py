@@ -1,0 +1,50 @@
+"""Compares pies by the share and the name of each slice. Where the first slice starts does not matter."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from app.checking.plots.marks import COLOUR, SERIES, Chart, Marks
+from app.checking.plots.ticks import words
+from app.checking.wording import counted, listed, quote
+
+_TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True, order=True)
+class _Slice:
+    share: float
+    name: str
+
+
+def difference(want: Chart, got: Chart) -> str | None:
+    wanted, theirs = _slices(want), _slices(got)
+    if len(wanted) != len(theirs):
+        return f"The pie has {counted(len(theirs), 'slice')}, expected {len(wanted):,}."
+    if named := all(each.name for each in wanted):
+        lost = Counter(words(each.name) for each in wanted) - Counter(words(each.name) for each in theirs)
+        if lost:
+            names = (quote(each.name) for each in wanted if words(each.name) in lost)
+            return f"The pie has no slice called {listed(names)}."
+        wanted, theirs = (sorted(slices, key=lambda each: words(each.name)) for slices in (wanted, theirs))
+    for own, other in zip(wanted, theirs, strict=True):
+        if abs(own.share - other.share) > _TOLERANCE:
+            which = f"The slice called {quote(own.name)}" if named else "One slice"
+            return f"{which} takes {100 * other.share:.5g}% of the pie, expected {100 * own.share:.5g}%."
+    return None
+
+
+def same_shares(want: Marks, got: Marks) -> bool:
+    wanted, theirs = sorted(want["pie"][:, 0]), sorted(got["pie"][:, 0])
+    return len(wanted) == len(theirs) and all(abs(a - b) <= _TOLERANCE for a, b in zip(wanted, theirs, strict=True))
+
+
+def _slices(chart: Chart) -> list[_Slice]:
+    """A slice is named by the text beside it, or else by the legend."""
+    table = chart.marks["pie"]
+    beside = [name for series in chart.panel.series if series.type == "pie" for name in series.names]
+    in_legend = {name: entry.text for entry in chart.panel.legend for name in entry.names}
+    slices = (
+        _Slice(row[0], name or in_legend.get((int(row[SERIES]), int(row[COLOUR])), ""))
+        for row, name in zip(table.tolist(), beside if len(beside) == len(table) else [""] * len(table), strict=True)
+    )
+    return sorted(each for each in slices if each.share > 0)

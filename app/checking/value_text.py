@@ -1,0 +1,87 @@
+"""Walks through inspected values, and puts them into words."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from app.checking.wording import listed, quote
+from sandbox.observations import Cell, Value
+
+_SHOWN_CELLS = 12
+_TELLING = re.compile(r"<class '|<[\w.|]+: ")  # a class, or a member of an enum
+
+
+def parts(value: Cell) -> Iterator[Value]:
+    """The value, and all that lies in it at any depth, apart from single numbers and texts."""
+    if isinstance(value, Value):
+        yield value
+        for cell in (*value.cells, *(value.index or ()), *(value.columns or ())):
+            if isinstance(cell, Value):
+                yield from parts(cell)
+
+
+def numbers_in(value: Cell) -> Iterator[float]:
+    """Its floats and ints at any depth, without its labels and keys."""
+    for cells in ((value,), *(part.cells for part in parts(value))):
+        yield from (cell for cell in cells if isinstance(cell, int | float) and abs(cell) < 1e300)
+
+
+def is_opaque(value: Value) -> bool:
+    """Known only by a text that says nothing of its content, so that any object of its class would equal it."""
+    return value.kind == "other" and value.text.startswith("<") and not _TELLING.match(value.text)
+
+
+def show(cell: Cell) -> str:
+    if not isinstance(cell, Value):
+        return repr(cell)
+    if cell.text or cell.kind in ("other", "error", "number"):
+        return cell.text or cell.type
+    items = list(map(show, (cell.index or () if cell.kind == "set" else cell.cells)[:_SHOWN_CELLS]))
+    if cell.kind == "dict":
+        items = [f"{show(key)}: {item}" for key, item in zip(cell.index or (), items, strict=False)]
+    opening, closing = "{}" if cell.kind in ("dict", "set") else "[]" if "list" in cell.bases else "()"
+    return f"{opening}{', '.join(items)}{', …' * (len(cell.cells) > _SHOWN_CELLS)}{closing}"
+
+
+def type_name(cell: Cell) -> str:
+    """NumPy's numbers count as Python's."""
+    name = cell.type if isinstance(cell, Value) else type(cell).__name__
+    return re.sub(r"^(float|complex)\d+$", r"\1", name[:40])
+
+
+def describe(cell: Cell) -> str:
+    if not isinstance(cell, Value) or cell.kind in ("other", "number"):
+        return quote(show(cell))
+    noun = "an array" if cell.type == "ndarray" else f"a {cell.type[:40]}"
+    return f"{noun} of shape {cell.shape}" if cell.kind in ("grid", "too_large") else noun
+
+
+def cell_name(name: str, grid: Value, place: int) -> str:
+    position: list[int] = []
+    for size in reversed(grid.shape):
+        place, index = divmod(place, size)
+        position.insert(0, index)
+    name = name if name.replace(".", "").isidentifier() or name.endswith(("]", ")")) else f"({name})"
+    if grid.index is None and grid.columns is None and not (grid.labelled and len(position) > 1):
+        return name + (str(position) if grid.type == "ndarray" else "".join(f"[{index}]" for index in position))
+    labels = [show(axis[i]) if axis else str(i) for i, axis in zip(position, (grid.index, grid.columns), strict=False)]
+    return f"{name}.loc[{', '.join(labels)}]"
+
+
+def label_names(labels: Sequence[Cell] | None) -> str:
+    return "0, 1, 2…" if labels is None else listed(quote(show(label)) for label in labels)
+
+
+def shape_tip(want: Value, got: Value) -> str:
+    if len(want.shape) == 2 and got.shape == want.shape[::-1]:
+        return " Rows and columns are swapped."
+    if [size for size in want.shape if size != 1] == [size for size in got.shape if size != 1]:
+        return " They differ only by an axis of length 1."
+    if len(want.shape) != len(got.shape) or not want.shape:
+        return ""
+    if got.type == "list":
+        return " Is the `append` outside the loop?" if got.shape[0] == 1 else " Check how often the loop runs."
+    if len(want.shape) == 1:
+        return " Check the `axis`, and which items you keep."
+    if want.shape[1:] == got.shape[1:]:
+        return " The columns fit, so check which table you start from and which rows you keep."
+    return " The rows fit, so check which columns you keep." if want.shape[0] == got.shape[0] else ""

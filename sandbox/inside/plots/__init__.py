@@ -1,0 +1,1 @@
+"""Reduces matplotlib's figures to the plain data of `sandbox.drawing`."""

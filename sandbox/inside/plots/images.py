@@ -1,0 +1,44 @@
+"""Reads heat maps and pictures, as grids of values that start at the top left."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
+
+from sandbox.inside.plots.looks import Table
+from sandbox.inside.plots.series import Found, numbers
+
+
+def image(axes: Axes, artist: AxesImage) -> Found:
+    left, right, bottom, top = artist.get_extent()
+    array: Any = artist.get_array()
+    scale = 255 if array.ndim == 3 and array.dtype == np.uint8 else 1
+    rows = (top, bottom) if artist.origin == "upper" else (bottom, top)
+    return _as_seen(axes, numbers(array) / scale, (left, right), rows)
+
+
+def mesh(axes: Axes, artist: Any) -> Found:
+    corners, cells = numbers(artist.get_coordinates()), numbers(artist.get_array())
+    if cells.ndim == 1:
+        shape = np.subtract(corners.shape[:2], cells.size != corners[..., 0].size)
+        cells = cells.reshape(shape)
+    if np.ptp(corners[0, :, 0]) == 0:  # x changes from row to row, as with `indexing="ij"`
+        corners, cells = corners.swapaxes(0, 1), cells.swapaxes(0, 1)
+    return _as_seen(axes, cells, tuple(corners[0, [0, -1], 0]), tuple(corners[[0, -1], 0, 1]))
+
+
+def values(array: Any) -> Found:
+    """The values that colour shapes which form no grid, as in `hexbin`."""
+    column = numbers(array).reshape(-1, 1)
+    return Found("image", column, keys={"shape": (len(column), 1, 1)})
+
+
+def _as_seen(axes: Axes, cells: Table, columns: tuple[float, ...], rows: tuple[float, ...]) -> Found:
+    """`columns` and `rows` hold the outer edges of the first and of the last."""
+    if (columns[0] > columns[1]) != bool(axes.xaxis.get_inverted()):
+        cells, columns = cells[:, ::-1], columns[::-1]
+    if (rows[0] < rows[1]) != bool(axes.yaxis.get_inverted()):
+        cells, rows = cells[::-1], rows[::-1]
+    cells = np.atleast_3d(cells)[..., :3]
+    return Found("image", cells.reshape(-1, 1), keys={"shape": cells.shape, "edges": [*map(float, (*columns, *rows))]})

@@ -1,0 +1,34 @@
+"""Makes floating-point arithmetic round upwards or downwards, which shows what in a result is only rounding error."""
+
+import ctypes
+import platform
+import sys
+from types import FrameType
+
+from sandbox.protocol import Rounding
+
+_NEAREST = 0
+# The values of FE_UPWARD and FE_DOWNWARD in <fenv.h>.
+_MODES: dict[str, dict[Rounding, int]] = {
+    "x86_64": {"up": 0x800, "down": 0x400},
+    "aarch64": {"up": 0x400000, "down": 0x800000},
+}
+_set_mode = ctypes.CDLL(None).fesetround
+_modes_here = _MODES.get(platform.machine(), {})
+
+
+def turn(direction: Rounding) -> None:
+    mode = _modes_here.get(direction, _NEAREST)
+
+    # NumPy's `round` follows the mode too, and would change the data by far more than a rounding error.
+    def spare_round(frame: FrameType, event: str, function: object) -> None:
+        if event.startswith("c_") and getattr(function, "__name__", "") in ("round", "__round__"):
+            _set_mode(_NEAREST if event == "c_call" else mode)
+
+    sys.setprofile(spare_round)
+    _set_mode(mode)
+
+
+def restore() -> None:
+    sys.setprofile(None)
+    _set_mode(_NEAREST)
