@@ -28,7 +28,10 @@ export async function call(method, url, body, { signal, onWait } = {}) {
     if (answer && (renewed || !(answer.status === 401 || answer.reply.csrf))) {
       throw new Refusal(answer.status, answer.reply);
     }
-    if (answer && (renewed = await renewToken(signal))) continue;
+    if (answer) {
+      renewed = await renewToken(signal);
+      if (renewed) continue;
+    }
     onWait?.();
     // The random share keeps a whole class from coming back in step.
     await new Promise((resolve) => setTimeout(resolve, pause * (0.5 + Math.random())));

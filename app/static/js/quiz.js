@@ -34,7 +34,7 @@ export function startQuiz(step, { read, write, mark, showAnswer }) {
 }
 
 export function markParts(step, { parts }) {
-  step.element.querySelectorAll(".part").forEach((part, index) => markPart(part, parts[index]));
+  for (const [index, part] of step.element.querySelectorAll(".part").entries()) markPart(part, parts[index]);
 }
 
 function markPart(part, right) {

@@ -55,7 +55,8 @@ export class Step {
   /** Resolves to the reply, or to null if it failed or a newer request has taken its place. */
   async request(action, body, waiting) {
     this.#pending?.abort();
-    const pending = (this.#pending = new AbortController());
+    const pending = new AbortController();
+    this.#pending = pending;
     const showWaiting = (text) => {
       if (pending.signal.aborted) return;
       this.element.classList.add("waiting");

@@ -35,7 +35,9 @@ export function takeOver(step) {
 }
 
 export function forgetMine() {
-  withStorage((storage) => keysOfMine(storage, "").forEach((key) => storage.removeItem(key)));
+  withStorage((storage) => {
+    for (const key of keysOfMine(storage, "")) storage.removeItem(key);
+  });
 }
 
 function ownKey(step) {

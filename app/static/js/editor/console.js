@@ -7,6 +7,7 @@ let variablesOpen = true;
 /** Control characters, terminal escapes among them, become their visible symbols. */
 export function visible(text) {
   const symbol = (character) => String.fromCharCode(0x2400 + character.charCodeAt(0));
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what this function looks for.
   return text.replaceAll("\r\n", "\n").replace(/[\x00-\x08\x0b-\x1f]/g, symbol);
 }
 

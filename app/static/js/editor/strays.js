@@ -2,13 +2,13 @@
 
 const TOKEN = new RegExp(
   [
-    String.raw`#.*`,
+    "#.*",
     String.raw`"""(?:\\[^]|[^\\])*?(?:"""|$(?![^]))`,
     String.raw`'''(?:\\[^]|[^\\])*?(?:'''|$(?![^]))`,
     String.raw`"(?:\\[^]|[^\\"\n])*"`,
     String.raw`'(?:\\[^]|[^\\'\n])*'`,
     // A string with a curly quote at either end. An apostrophe between letters does not close one.
-    String.raw`(?<double>["“”„].{0,500}?["“”])`,
+    `(?<double>["“”„].{0,500}?["“”])`,
     String.raw`(?<single>['‘’].{0,500}?['‘’](?!\p{L}))`,
     String.raw`(?<indent>^ *\t[ \t]*)`,
     String.raw`(?<other>[“”„‘’\u00a0\u2002-\u200d\u202f\u2060\ufeff\u2212\u2013])`,

@@ -25,7 +25,10 @@ export function startWorkspace(step, onRun) {
 
   function followCode() {
     stdin.parentElement.hidden = !state.stdin && !/\binput\s*\(|\bstdin\b/.test(state.given + editor.code());
-    const fix = () => (editor.fixStrays(), editor.focus());
+    const fix = () => {
+      editor.fixStrays();
+      editor.focus();
+    };
     const strays = editor.strays();
     if (strays === strayNotice.dataset.strays) return;
     strayNotice.dataset.strays = strays;

@@ -7,11 +7,15 @@ export function start(step) {
 
   return startQuiz(step, {
     read: () => (gaps.some((gap) => gap.value.trim()) ? gaps.map((gap) => gap.value) : null),
-    write: (answer) => gaps.forEach((gap, index) => (gap.value = answer[index] ?? "")),
+    write(answer) {
+      for (const [index, gap] of gaps.entries()) gap.value = answer[index] ?? "";
+    },
     mark: (reply) => markParts(step, reply),
     showAnswer(answer) {
       const filled = template.cloneNode(true);
-      filled.querySelectorAll(".part").forEach((part, index) => part.replaceWith(el("strong", el("u", answer[index]))));
+      for (const [index, part] of filled.querySelectorAll(".part").entries()) {
+        part.replaceWith(el("strong", el("u", answer[index])));
+      }
       return filled;
     },
   });

@@ -13,7 +13,9 @@ export function start(step) {
       const chosen = options.filter(({ input }) => input.checked).map(({ text }) => text);
       return chosen.length ? chosen : null;
     },
-    write: (answer) => among(answer).forEach(({ input }) => (input.checked = true)),
+    write(answer) {
+      for (const { input } of among(answer)) input.checked = true;
+    },
     mark({ whys }) {
       for (const { text, why } of options) {
         const html = whys.find(({ option }) => option === text)?.html;

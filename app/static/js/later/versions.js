@@ -54,7 +54,10 @@ export function offerChoice(notice, theirs, draft, editor) {
 
 function showDialog(title, versions) {
   const items = versions.map(({ heading, code, action, choose }) => {
-    const act = () => (dialog.close(), choose());
+    const act = () => {
+      dialog.close();
+      choose();
+    };
     return el("li", el("div.row", el("span", heading), button(action, act)), textBlock(code || " "));
   });
   const dialog = el(
