@@ -1,12 +1,12 @@
 """Makes the parts of the docs that come from the product itself."""
 
-import shutil
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 from app.authoring.schema import reference
 from app.cli.common import throwaway_data
+from tests.support import chromium
 from tests.support.server import Server
 
 _REFERENCE_HEADING = "## Keys\n"
@@ -22,7 +22,7 @@ def update_reference(page: Path) -> None:
 
 def take_screenshot(picture: Path) -> None:
     with throwaway_data() as folder, Server(folder / "data") as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium.program())
         page = browser.new_page(viewport={"width": 1280, "height": 760})
         page.goto(f"{server.url}/learn/clustering/k-means-by-hand/assign")
         page.wait_for_selector("body[data-ready]")

@@ -6,17 +6,19 @@ from playwright.sync_api import expect, sync_playwright
 
 from app import paths
 from tests.browser.pages import PATIENCE_MS, Tab
-from tests.support import unavailable
+from tests.support.chromium import environment_with_wide_font, program
 from tests.support.server import Server
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="package")
-def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or unavailable("Chromium is not installed")
+def chromium(tmp_path_factory):
+    environment = environment_with_wide_font(tmp_path_factory.mktemp("fonts"))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+        browser = playwright.chromium.launch(
+            executable_path=program(), args=["--disable-background-networking", "--disable-gpu"], env=environment
+        )
         yield browser
         browser.close()
 

@@ -61,6 +61,15 @@ def test_axe_finds_no_violation_and_nothing_scrolls_sideways(new_tab, username, 
     assert not found, "\n".join(map(str, found))
 
 
+@pytest.mark.parametrize(("selector", "font"), [("h1", "DejaVu Sans"), (".cm-line:not(.locked)", "DejaVu Sans Mono")])
+def test_layouts_are_tried_in_a_wide_font_whatever_the_machine_has(tab, selector, font):
+    tools = tab.page.context.new_cdp_session(tab.open(CODE_STEP).page)
+    page = tools.send("DOM.getDocument")["root"]["nodeId"]
+    tools.send("CSS.enable")
+    element = tools.send("DOM.querySelector", {"nodeId": page, "selector": selector})
+    assert {used["familyName"] for used in tools.send("CSS.getPlatformFontsForNode", element)["fonts"]} == {font}
+
+
 def test_every_shipped_step_opens_on_a_phone_without_an_error_or_sideways_scroll(new_tab, username):
     tab, too_wide = new_tab(**PHONE).sign_up(username), []
     for course in Catalog(paths.LESSONS).courses():
