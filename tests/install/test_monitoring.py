@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from tests.support import eventually, write
-from tests.support.cluster import DEPLOY, LESSON, STEP, TOKEN, reserve_port, scrape
+from tests.support.cluster import DEPLOY, LESSON, STEP, TOKEN, scrape
+from tests.support.ports import reserve_port
 from tests.support.server import RunnerNode, Server
 
 
@@ -44,9 +45,7 @@ def test_metrics_have_a_port_of_their_own_and_count_only_learners_runs(tmp_path,
         eventually(lambda: healthy(server.port))
 
 
-def test_the_health_check_serves_for_a_runner_too(tmp_path, port):
-    runner = RunnerNode(tmp_path / "data", runner_token=TOKEN, slots=1)
-    runner.port = port
-    with runner:
-        assert (healthy(port, TOKEN), healthy(port, "wrong")) == (True, False)
-    assert not healthy(port, TOKEN)
+def test_the_health_check_serves_for_a_runner_too(tmp_path):
+    with RunnerNode(tmp_path / "data", runner_token=TOKEN, slots=1) as runner:
+        assert (healthy(runner.port, TOKEN), healthy(runner.port, "wrong")) == (True, False)
+    assert not healthy(runner.port, TOKEN)

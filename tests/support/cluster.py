@@ -14,6 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from app import paths
 from tests.support import eventually, found, unavailable, write
+from tests.support.ports import reserve_port
 from tests.support.server import Learner, RunnerNode, Server
 
 DEPLOY = paths.PACKAGE.parent / "deploy"
@@ -22,14 +23,6 @@ SECRET_KEY = "a-key-for-the-web-nodes-of-this-test"
 STEP = "/api/steps/c/l/s"
 LESSON = "title: T\nsteps:\n- {id: s, kind: code, solution: print(1)}"
 HELD = "import os, time\nopen('held', 'w').close()\nwhile not os.path.exists('go'): time.sleep(0.01)\nprint(1)"
-
-
-def reserve_port(stack):
-    """Bound but not listening, it refuses connections, and only a server that asks for it by number can have it."""
-    holder = stack.enter_context(socket.socket())
-    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    holder.bind(("127.0.0.1", 0))
-    return holder.getsockname()[1]
 
 
 def scrape(port):
@@ -92,8 +85,6 @@ class Cluster:
             RunnerNode(folder / f"runner{number}", runner_token=TOKEN, slots=1, metrics_bind=f"127.0.0.1:{port}")
             for number, port in enumerate(self.metrics_ports)
         ]
-        for runner in self.runners:
-            runner.port = reserve_port(stack)
         start_together(stack, self.runners)
         self.proxy = Proxy(stack, folder, [runner.port for runner in self.runners])
         self.nodes = [self.web_node("web0"), self.web_node("web1", web_workers=2)]

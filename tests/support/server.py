@@ -7,11 +7,14 @@ import os
 import ssl
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 
 import psutil
+
+from tests.support.ports import reserve_port
 
 PASSWORD = "correct horse"
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
@@ -23,7 +26,10 @@ class Server:
         self.data = data
         self.command = [rung, "serve", "--data", str(data), *(["--lessons", str(lessons)] if lessons else [])]
         self.log = data.with_name(f"{data.name}.log")
-        self.port = 0
+        # The port stays reserved between a stop and a start, when a test in another process could otherwise get it.
+        reservation = contextlib.ExitStack()
+        weakref.finalize(self, reservation.close)
+        self.port = reserve_port(reservation)
         self._environment = {**os.environ, **{f"RUNG_{name.upper()}": str(value) for name, value in settings.items()}}
         self._learners: list[Learner] = []
 
