@@ -1,5 +1,7 @@
 """`rung serve` and `rung doctor` as an operator uses them."""
 
+import contextlib
+import http.client
 import os
 import socket
 import stat
@@ -13,10 +15,10 @@ import pytest
 
 from app.web import server_note
 from tests.support import eventually, found, has_ended, write
+from tests.support.cluster import HELD
 from tests.support.server import RUNG, Server
 
 STEP = "/api/steps/c/l/s"
-SLOW = "import time\nopen('started', 'w').close()\ntime.sleep({})\nprint(1)"
 
 
 @pytest.fixture
@@ -24,7 +26,7 @@ def server(tmp_path):
     write(tmp_path / "lessons/c/1-l.yaml", "title: T\nsteps:\n- {id: s, kind: code, expected: '1'}")
     write(tmp_path / "lessons/c/2-bad.yaml", "title: T\nstpes: []")
     write(tmp_path / "app.py", "raise SystemExit('the working directory was imported from')")
-    with Server(tmp_path / "data", tmp_path / "lessons") as server:
+    with Server(tmp_path / "data", tmp_path / "lessons", cpu_seconds=30) as server:  # time for programs that are held
         yield server
 
 
@@ -38,10 +40,22 @@ def runner_of(server):
     return next(child for child in psutil.Process(server.process.pid).children() if child.cmdline()[-1] == "sandbox")
 
 
-def in_flight(server, pool, learner, seconds):
-    check = pool.submit(learner.call, "POST", f"{STEP}/check", {"code": SLOW.format(seconds)})
-    eventually(lambda: found(server.data, "sandbox/scratch/*/*/started"))
-    return check
+def in_flight(server, pool, learner):
+    """A check whose program has started, and the file that lets it finish."""
+    check = pool.submit(learner.call, "POST", f"{STEP}/check", {"code": HELD})
+    [held] = eventually(lambda: found(server.data, "sandbox/scratch/*/*/held"))
+    return check, held.with_name("go")
+
+
+def is_kept_open(connection):
+    """A server that has begun to stop closes each connection, after one more reply at most."""
+    try:
+        connection.request("GET", "/api/session")
+        response = connection.getresponse()
+        response.read()
+    except ConnectionError:
+        return False
+    return not response.will_close
 
 
 def test_it_sets_itself_up_privately_and_reports_a_bad_lesson(server):
@@ -54,6 +68,14 @@ def test_it_sets_itself_up_privately_and_reports_a_bad_lesson(server):
     assert any('2-bad.yaml:2: unknown key "stpes"' in line["message"] for line in server.log_lines())
 
 
+def test_on_port_zero_it_takes_a_free_port_and_says_which(tmp_path):
+    (tmp_path / "lessons").mkdir()
+    server = Server(tmp_path / "data", tmp_path / "lessons")
+    server.port = 0
+    with server:
+        assert server.learner().ok("GET", "/healthz") == {"status": "ok"}
+
+
 def test_a_program_cannot_read_the_database_the_key_or_a_lesson(server, tmp_path):
     learner = server.learner()
     for path in (server.data / "rung.db", server.data / "secret-key", tmp_path / "lessons/c/1-l.yaml"):
@@ -62,9 +84,13 @@ def test_a_program_cannot_read_the_database_the_key_or_a_lesson(server, tmp_path
 
 def test_stopping_finishes_the_checks_in_flight_and_leaves_no_process(server):
     learner, processes = server.learner("ada"), server.processes()
-    with ThreadPoolExecutor() as pool:
-        check = in_flight(server, pool, learner, 1)
+    bystander = http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)
+    with contextlib.closing(bystander), ThreadPoolExecutor() as pool:
+        check, go = in_flight(server, pool, learner)
+        assert is_kept_open(bystander)
         server.process.terminate()
+        eventually(lambda: not is_kept_open(bystander))
+        go.write_text("")
         assert check.result()[1]["passed"]
     server.stop()
     eventually(lambda: all(map(has_ended, processes)))
@@ -75,7 +101,7 @@ def test_stopping_finishes_the_checks_in_flight_and_leaves_no_process(server):
 def test_a_killed_runner_costs_a_503_and_comes_back_by_itself(server):
     learner = server.learner()
     with ThreadPoolExecutor() as pool:
-        check = in_flight(server, pool, learner, 8)
+        check, _ = in_flight(server, pool, learner)
         runner_of(server).kill()
         assert check.result()[0] == 503
     assert learner.ok("POST", f"{STEP}/check", {"code": "print(1)"})["passed"]
