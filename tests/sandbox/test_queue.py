@@ -1,7 +1,7 @@
 """Who runs when."""
 
 import contextlib
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -77,12 +77,12 @@ def test_the_queue_is_bounded_for_all_for_guests_and_for_each_learner(tickets):
             tickets(queue, refused)
 
 
-def test_a_quick_run_finishes_before_any_of_thirty_endless_loops(runner):
-    endless = Job("while True: pass", limits=Limits(cpu_seconds=0.7))
+def test_a_quick_run_finishes_before_any_of_thirty_endless_loops(sandbox):
+    endless = Job("open('started', 'w').close()\nwhile True: pass", limits=Limits(cpu_seconds=0.7))
     with ThreadPoolExecutor(30) as pool:
-        loops = [pool.submit(runner.client.run, endless, Caller(f"looper-{n}")) for n in range(30)]
-        wait(loops, timeout=1)
-        assert runner.client.run(Job("print(1)"), Caller("quick")).stdout == "1\n"
+        loops = [pool.submit(sandbox.client.run, endless, Caller(f"looper-{n}")) for n in range(30)]
+        eventually(lambda: len(found(sandbox.config.folder, "scratch/*/*/started")) == 30)
+        assert sandbox.client.run(Job("print(1)"), Caller("quick")).stdout == "1\n"
         assert not any(loop.done() for loop in loops)
         # Each waited far longer than its wall limit, and that did not count.
         assert {loop.result().limit for loop in loops} == {Limit.CPU}
