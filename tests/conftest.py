@@ -1,8 +1,11 @@
 import json
+from pathlib import Path
 
 import pytest
+from argon2 import PasswordHasher
 from hypothesis import HealthCheck, settings
 
+from app.accounts import passwords
 from sandbox.config import RunnerConfig
 from sandbox.launch import LocalRunner
 from sandbox.protocol import Caller, Job, Limits
@@ -18,6 +21,22 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+_SLOWEST_FOLDERS = ("sandbox", "lessons", "install", "browser", "cluster", "operating")
+
+
+def pytest_collection_modifyitems(items):
+    """Workers take whole files in this order. With the short files last, they all finish at about the same time."""
+    ranks = {Path(__file__).with_name(name): rank for rank, name in enumerate(_SLOWEST_FOLDERS)}
+    items.sort(key=lambda item: min(ranks.get(folder, len(ranks)) for folder in item.path.parents))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_password_hashes():
+    """Still Argon2, at its lowest cost. Servers and commands in processes of their own pay the real one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(passwords, "_hasher", PasswordHasher(time_cost=1, memory_cost=8, parallelism=1))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,9 @@ def test_a_wheel_serves_the_shipped_lessons_and_keeps_them_from_programs(tmp_pat
     )
     subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
     wheel = next(tmp_path.glob("*.whl"))
-    subprocess.run([programs / "pip", "install", "-q", "-c", checkout / "requirements.txt", wheel], check=True)
+    # Compiling every module of every library would take longer than all the rest of this test.
+    install = [programs / "pip", "install", "-q", "--no-compile", "-c", checkout / "requirements.txt", wheel]
+    subprocess.run(install, check=True)
     lesson = next(tmp_path.glob("venv/lib/*/site-packages/app/shipped/lessons/clustering/*-k-means-by-hand.yaml"))
 
     with Server(tmp_path / "data", rung=str(programs / "rung")) as server:

@@ -1,9 +1,28 @@
 """The Flask application in this process, on a real database and a real runner."""
 
+from jinja2 import BytecodeCache
+
 from app.settings import Settings
 from app.web.factory import create_app
 from tests.support import write
 from tests.support.server import PASSWORD
+
+
+class _CompiledTemplates(BytecodeCache):
+    """Spares each new site from compiling the same templates again. Jinja notices if a template's text has changed."""
+
+    def __init__(self):
+        self._stored = {}
+
+    def load_bytecode(self, bucket):
+        if bucket.key in self._stored:
+            bucket.bytecode_from_string(self._stored[bucket.key])
+
+    def dump_bytecode(self, bucket):
+        self._stored[bucket.key] = bucket.bytecode_to_string()
+
+
+_TEMPLATES = _CompiledTemplates()
 
 
 class Site:
@@ -13,6 +32,7 @@ class Site:
         self.settings = Settings(data=folder / "data", lessons=self.lessons, **settings)
         self.app = create_app(self.settings, runner.client, preview=preview)
         self.app.config["PROPAGATE_EXCEPTIONS"] = True
+        self.app.jinja_env.bytecode_cache = _TEMPLATES
         self.services = self.app.extensions["rung"]
 
     def add(self, text, name="c/01-l.yaml"):
