@@ -22,7 +22,7 @@ def patient_runner(folder, landlock_abi=None):
         yield runner
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def sandbox(tmp_path_factory):
     """A runner on the newest Landlock that the kernel has."""
     with patient_runner(tmp_path_factory.mktemp("sandbox")) as runner:
@@ -32,5 +32,8 @@ def sandbox(tmp_path_factory):
 @pytest.fixture(scope="module", params=[1, 2, 4, None], ids=lambda abi: f"landlock-{abi or 'newest'}")
 def capped(request, tmp_path_factory):
     """A runner that uses no more of Landlock than an older kernel has."""
-    with patient_runner(tmp_path_factory.mktemp("capped"), request.param) as runner:
-        yield runner
+    if request.param is None:
+        yield request.getfixturevalue("sandbox")
+    else:
+        with patient_runner(tmp_path_factory.mktemp("capped"), request.param) as runner:
+            yield runner

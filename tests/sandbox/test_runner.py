@@ -184,7 +184,7 @@ def test_ten_thousand_mixed_runs_leak_nothing(own, tmp_path):
         "print(input())",
         "1 / 0",
         "open('f', 'w').write('x')",
-        "import sys; sys.exit(3)",
+        "import sys\nsys.exit(3)",
         "def (",
         "bytearray(1 << 40)",
     ]
@@ -193,10 +193,11 @@ def test_ten_thousand_mixed_runs_leak_nothing(own, tmp_path):
         "while True: pass",
         "print('x' * 2_000_000)",
         "import threading; threading.Thread().start()",
-        "import pandas; print(pandas.Series([1]).sum())",
+        "import pandas\nprint(pandas.Series([1]).sum())",
         "import os; os.makedirs('a/b/c'); os.write(3, b'junk!')",
     ]
     jobs = [Job(source, "in", Limits(cpu_seconds=0.05)) for source in common * 32 + rare + ["print(1)"] * 2]
+    assert {choice.choose(job) for job in jobs} == set(range(len(choice.TEMPLATES)))
     runner = psutil.Process(own.child.process.pid)
 
     def work(rounds):
