@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import matplotlib
 
@@ -11,8 +12,8 @@ from tests.support import unavailable
 # The headless shell has the same engine as the others, and opens a window for a quarter of their processor time.
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 _FONTCONFIG = """<fontconfig>
-  <dir prefix="relative">.</dir>
-  <cachedir prefix="relative">cache</cachedir>
+  <dir>{folder}</dir>
+  <cachedir>{folder}/cache</cachedir>
   <alias><family>system-ui</family><prefer><family>DejaVu Sans</family></prefer></alias>
   <alias><family>sans-serif</family><prefer><family>DejaVu Sans</family></prefer></alias>
   <alias><family>monospace</family><prefer><family>DejaVu Sans Mono</family></prefer></alias>
@@ -28,5 +29,5 @@ def environment_with_wide_font(folder: Path) -> dict[str, str]:
     """Hides the system's fonts behind DejaVu, which matplotlib ships. Few systems have a wider font for their pages."""
     for font in Path(matplotlib.get_data_path(), "fonts/ttf").glob("DejaVuSans*.ttf"):
         shutil.copy(font, folder)
-    (folder / "fonts.conf").write_text(_FONTCONFIG)
+    (folder / "fonts.conf").write_text(_FONTCONFIG.format(folder=escape(str(folder))))
     return {**os.environ, "FONTCONFIG_FILE": str(folder / "fonts.conf")}
