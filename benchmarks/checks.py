@@ -1,7 +1,6 @@
 """What checking adds to running: several cases, huge outputs, a trace, and the page's own time."""
 
 import functools
-import shutil
 import statistics
 from typing import Any
 
@@ -15,6 +14,7 @@ from app.checking.diff import diff
 from benchmarks.common import STEPS, medians, print_table, scratch_server
 from benchmarks.programs import EVERYDAY, fresh
 from sandbox.protocol import MIB
+from tests.support import chromium
 from tests.support.server import Learner, Server
 
 _ROUNDS = 40
@@ -103,7 +103,7 @@ def challenge(server: Server, learner: Learner) -> None:
 
     painted = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium.program())
         page = browser.new_page()
         page.goto(f"{server.url}/learn/bench/anything/refit-sizes")
         page.wait_for_selector("body[data-ready]")
