@@ -1,8 +1,11 @@
 """Whole checks, through the API and the real sandbox."""
 
 import json
+from dataclasses import replace
 
 import pytest
+
+from app.settings import Settings
 
 MEAN = {
     "given": "import numpy as np\nprices = np.array([2.0, 4.0])\ndoubled = prices * 2",
@@ -76,7 +79,6 @@ def test_a_prompt_is_shown_but_not_compared_while_printed_text_always_is(one_ste
         ("raise SystemExit(3)", "raised", "left early"),
         ("import os; os._exit(3)", "crashed", "exit code 3"),
         ("import os; os.abort()", "crashed", "Python itself crashed"),
-        ("while True: pass", "out_of_time", "still running after 0.3 seconds"),
         ("import time; time.sleep(5)", "out_of_time", "still waiting after 0.6 seconds"),
         ("bytearray(100 << 20)", "out_of_memory", "more than 64 MB of memory"),
         ("while True: print(' ' * 99)", "too_much_output", "printed more than 1 MB"),
@@ -86,6 +88,15 @@ def test_the_expected_text_and_then_a_bad_ending_fails_with_its_own_sentence(one
     verdict = one_step(expected="1", limits={"seconds": 0.3, "memory_mb": 64}).check(f"print(1)\n{then}")
     assert (verdict["passed"], verdict["cases"][0]["ending"]) == (False, ending)
     assert words in verdict["feedback"]
+
+
+def test_the_expected_text_and_then_an_endless_loop_fails_with_its_own_sentence(one_step, monkeypatch):
+    # Within the usual wall time the loop would need half a core, which a busy machine cannot promise.
+    usual = Settings.limits
+    monkeypatch.setattr(Settings, "limits", lambda *asked, **named: replace(usual(*asked, **named), wall_seconds=60))
+    verdict = one_step(expected="1", limits={"seconds": 0.3}).check("print(1)\nwhile True: pass")
+    assert (verdict["passed"], verdict["cases"][0]["ending"]) == (False, "out_of_time")
+    assert "still running after 0.3 seconds" in verdict["feedback"]
 
 
 def test_a_steps_limits_stop_at_the_operators_ceiling(make_site):
