@@ -27,14 +27,16 @@ import numpy, random
 random.seed(0), numpy.random.seed(0)
 numpy.random.default_rng = lambda seed=None, make=numpy.random.default_rng: make(0 if seed is None else seed)
 """
-# The first call that hands matplotlib some numbers gets other numbers.
+# The first call that hands matplotlib some data gets other data. Colour bars and the calls inside a call hold none.
 _CHANGE = """
-def change_first_data(done=[]):
+def change_first_data(done=[], inside=[]):
     import matplotlib.axes, numpy
     def changing(method):
         def call(axes, *args, **options):
+            if done or inside or axes.get_label() == "<colorbar>" or hasattr(axes, "_colorbar"):
+                return method(axes, *args, **options)
             options = dict(enumerate(args)) | options
-            for key in [*reversed(range(len(args))), "height", "width", "y", "x"] if not done else ():
+            for key in [*reversed(range(len(args))), "height", "width", "y", "x"]:
                 data = options.get(key)
                 if hasattr(data, "__len__") and numpy.iterable(data) and len(set(map(numpy.shape, data))) == 1:
                     values = numpy.asanyarray(data)
@@ -43,7 +45,10 @@ def change_first_data(done=[]):
                         options[key] = (values * ramp).astype(values.dtype if values.ndim == 3 else float)
                         done.append(key)
                         break
-            return method(axes, *map(options.pop, range(len(args))), **options)
+            inside.append(method)
+            result = method(axes, *map(options.pop, range(len(args))), **options)
+            inside.pop()
+            return result
         return call
     for name in (
         "plot scatter bar barh hist boxplot violinplot pie imshow pcolormesh pcolor fill fill_between stackplot stairs "

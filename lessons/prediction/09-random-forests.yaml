@@ -94,7 +94,7 @@ steps:
       print("one tree:", round((votes == truth).mean(), 2))
       print("the vote:", round(np.mean(majority == truth), 2))
     inspect:
-      - majority
+      - np.array(majority, float)
     match:
       ignore_output: true
     cases:

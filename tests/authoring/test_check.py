@@ -59,6 +59,10 @@ def test_a_sound_lesson_has_no_problems(problems):
         ({**SOUND, "cases": [*SOUND["cases"], {"hidden": True, "vary": {"n": "-2"}}]}, "adds nothing: its varied data"),
         ({**SOUND, "cases": [*SOUND["cases"], {"hidden": True}]}, "adds nothing: it is the same"),
         ({"kind": "example", "code": "oops"}, "raises NameError"),
+        ({"kind": "example", "code": "1", "raises": "KeyError"}, "names KeyError, but the code runs to its end"),
+        ({"kind": "example", "code": "oops", "raises": "KeyError"}, "raises NameError"),
+        ({"solution": "f = abs", "cases": [{"inspect": "f(1)", "raises": "KeyError"}]}, "neither the solution nor"),
+        ({"solution": "f = abs", "after": "assert f(1) == 2"}, "raises AssertionError"),
         ({"kind": "predict", "code": "1"}, "prints nothing"),
         ({"kind": "read", "figure": {"code": "oops", "alt": "A"}}, "raises NameError"),
         ({"kind": "read", "figure": {"code": "pass", "alt": "A"}}, "draws nothing"),
@@ -81,6 +85,29 @@ def test_each_kind_of_fault_is_an_error(problems, tmp_path, step, words):
 def test_a_printable_answer_is_an_error_only_in_a_graded_lesson(problems, graded):
     (problem,) = problems({"solution": "print(6 * 7)"}, graded=graded)
     assert ("printing the expected text passes" in problem.message, problem.warning) == (True, not graded)
+
+
+@pytest.mark.parametrize(
+    ("keys", "forgeable"),
+    [
+        ({"after": "assert f(2) > 3"}, True),
+        ({"after": "assert f(2) > 3", "solution": None}, True),
+        ({"after": "assert f(2) == 4\nassert abs(f(0.1) - 0.01) < 1e-9"}, True),
+        ({"after": "for n in (2, 3): assert f(n) == n * n"}, True),
+        ({"after": "import numpy\nnumpy.testing.assert_equal(f(2), 4)"}, True),
+        ({"after": "assert (f(2) > 3) == True"}, True),
+        ({"inspect": "f(2) == 4"}, True),
+        ({"cases": [{"inspect": "f(2)"}, {"hidden": True, "after": "assert f(3) > 8"}]}, True),
+        ({"cases": [{"after": "assert f(2) == 4"}, {"hidden": True, "after": "n = 3\nassert f(n) == 9"}]}, False),
+        ({"inspect": "f(2)", "after": "assert callable(f)"}, False),
+        ({"cases": [{"inspect": "f(2)"}, {"hidden": True, "after": "f('a')", "raises": "TypeError"}]}, False),
+    ],
+)
+def test_a_check_that_can_be_forged_is_refused_only_in_a_graded_lesson(problems, keys, forgeable):
+    step = {key: value for key, value in {"solution": "f = lambda n: n * n", **keys}.items() if value}
+    assert problems(step) == []
+    errors = [problem.message for problem in problems(step, graded=True) if not problem.warning]
+    assert ["forge" in message for message in errors] == [True] * forgeable
 
 
 def test_the_command_reports_every_problem_with_file_and_line_and_as_json(tmp_path):

@@ -69,6 +69,27 @@ def test_the_other_published_results_hold(grade):
         assert result in printed(grade(f"clustering/how-many-groups/{step}"))
 
 
+@pytest.mark.parametrize(
+    ("key", "change", "words"),
+    [
+        (
+            "prediction/overfitting/plot-the-curves",
+            lambda code: (
+                code.replace("ks, train_", "ks, X").replace("ks, val_", "ks, train_").replace("ks, X", "ks, val_")
+            ),
+            "The line called `Training` shows the data that belongs to `Validation`.",
+        ),
+        (
+            "data-basics/plotting/bills",
+            lambda code: code.replace("plt.scatter", "plt.bar"),
+            "The plot shows bars, where it should show points.",
+        ),
+    ],
+)
+def test_another_picture_than_the_task_asks_for_fails(grade, key, change, words):
+    assert grade(key, change(STEPS[key][1].solution)).feedback == words
+
+
 def test_every_lesson_has_practice_and_every_code_step_has_help_and_a_hidden_case():
     assert {step.kind for _, step in STEPS.values()} == set(KINDS)
     for lesson in LESSONS:
