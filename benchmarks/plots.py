@@ -31,7 +31,7 @@ _CHARTS = {
     "4 by 4 scatters": "for k, axes in enumerate(plt.subplots(4, 4)[1].flat): axes.scatter(x[k::16][at], y[k::16][at])",
 }
 _FORWARDS, _BACKWARDS = "at = slice(None)\n", "at = slice(None, None, -1)\n"
-_ONE_WRONG = "y[-1] += 9\n"
+_ONE_WRONG, _ALL_WRONG = "y[-1] += 9\n", "x, y = x[1:] + 0.5, y[1:] * 2\nlabels = labels[1:]\n"
 
 
 def _compare(wanted: RunResult, drawn: RunResult) -> object:
@@ -47,25 +47,23 @@ def beside_drawing(client: RunnerClient) -> None:
         for count in _SIZES:
             given = _GIVEN.format(count=count)
             source = given + _FORWARDS + chart
-            wanted, right, wrong = (
+            wanted, *answers = (
                 run(given + lines + chart, draw=False, describe=True)
-                for lines in (_FORWARDS, _BACKWARDS, _ONE_WRONG + _BACKWARDS)
+                for lines in (_FORWARDS, _BACKWARDS, _ONE_WRONG + _BACKWARDS, _ALL_WRONG + _BACKWARDS)
             )
-            assert not _compare(wanted, right)
-            assert _compare(wanted, wrong)
+            assert [bool(_compare(wanted, answer)) for answer in answers] == [False, True, True]
             drawing, bare, described, *comparing = medians(
                 [
                     functools.partial(run, source, draw=True, describe=False),
                     functools.partial(run, source, draw=False, describe=False),
                     functools.partial(run, source, draw=False, describe=True),
-                    functools.partial(_compare, wanted, right),
-                    functools.partial(_compare, wanted, wrong),
+                    *(functools.partial(_compare, wanted, answer) for answer in answers),
                 ],
                 rounds=5,
             )
             describing = described - bare
             rows.append((name, f"{count:,}", drawing, describing, *comparing, (describing + max(comparing)) / drawing))
-    header = ["Chart", "Points", "Draw, ms", "Describe, ms", "Compare, right, ms", "Wrong, ms", "Both ÷ draw"]
+    header = ["Chart", "Points", "Draw, ms", "Describe", "Compare: right", "One wrong", "All wrong", "Worst ÷ draw"]
     print_table(header, rows)
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from app.checking.plots.marks import Marks, Table
-from app.checking.plots.points import wrong_places
+from app.checking.plots.marks import SERIES, Marks, Table
+from app.checking.plots.points import wrong_along, wrong_places
 from app.checking.plots.rulers import Frame, Keys, combined, lacking
 from app.checking.plots.strokes import Stroke, stands_for
 
@@ -14,8 +14,11 @@ _SHORTEST_LEVEL = 0.25
 
 def difference(want: Marks, got: Marks, frame: Frame) -> str | None:
     wanted, theirs = want["line"], got["line"]
-    if frame.agree(wanted, theirs):
-        return None
+    match _unpaired(wanted, theirs, frame):
+        case [], []:
+            return None
+        case [line], [their_line] if found := _moved_along_one_axis(line, their_line, frame):
+            return found
     keys, their_keys, outline = frame.keys(wanted, theirs, want["area"])
     segments, their_segments = _segments(keys), _segments(their_keys)
     # pandas draws a line along the top of an area, and pyplot does not.
@@ -40,6 +43,38 @@ def difference(want: Marks, got: Marks, frame: Frame) -> str | None:
     if not lacking(keys, their_keys).any() and not lacking(their_keys, keys).any():
         return "The line visits the right points in another order, or has other gaps. Sort them before you plot."
     return wrong_places("line", wanted, theirs, (keys, their_keys), frame)
+
+
+def _unpaired(want: Table, got: Table, frame: Frame) -> tuple[list[Table], list[Table]]:
+    """The series that the other side does not have point for point. Most answers are settled here, with no sorting."""
+    wanted, theirs = (
+        [series[:-1] for series in np.split(table, np.flatnonzero(np.diff(table[:, SERIES])) + 1) if len(series)]
+        for table in (want, got)
+    )
+    if len(wanted) + len(theirs) > _MOST_STROKES:
+        return ([], []) if frame.agree(want, got) else (wanted, theirs)
+    lost = []
+    for line in wanted:
+        partners = (at for at, each in enumerate(theirs) if frame.agree(line, each) or frame.agree(line, each[::-1]))
+        if (partner := next(partners, None)) is None:
+            lost.append(line)
+        else:
+            del theirs[partner]
+    return lost, theirs
+
+
+def _moved_along_one_axis(want: Table, got: Table, frame: Frame) -> str | None:
+    """A line that goes steadily along one axis, over the same values, can be no other way to draw the solution's."""
+    for axis in (0, 1):
+        steps = np.diff(want[:, axis])
+        for theirs in (got, got[::-1]) if (steps > 0).all() or (steps < 0).all() else ():
+            if frame[axis].agrees(want[:, axis], theirs[:, axis]) and np.ptp(want[:, 1 - axis]) > 0:
+                ruler, values = frame[1 - axis], (want[:, 1 - axis], theirs[:, 1 - axis])
+                if (wrong := ~(abs(values[0] - values[1]) <= ruler.tolerance)).sum() > len(want) / 2:
+                    return wrong_along("line", ruler, values[0].min(), np.fmin.reduce(values[1]))
+                example = frame.show(want[wrong.argmax()])
+                return f"The line lacks {wrong.sum():,} of the {len(want):,} expected points, such as {example}."
+    return None
 
 
 def guide_difference(want: Marks, got: Marks, frame: Frame) -> str | None:

@@ -14,6 +14,7 @@ Table = NDArray[np.float64]
 COLOUR, SERIES = -2, -1
 """The last two columns of a table of marks, if they have a colour each."""
 _COLOURS = 2**24
+_LARGEST = 1e150  # so that products do not overflow
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Marks:
             chosen = np.isin(table[:, SERIES], whole)
             if coloured and COLUMNS[kind][-1] == "colour":
                 chosen |= np.isin(table[:, SERIES] * _COLOURS + table[:, COLOUR], coloured)
-            tables[kind] = table[chosen]
+            tables[kind] = table if chosen.all() else table.T.compress(chosen, axis=1).T
         return Marks(tables)
 
 
@@ -74,9 +75,10 @@ def charts(drawing: Drawing) -> list[Chart]:
 
 class _Block:
     def __init__(self, data: str) -> None:
-        numbers = np.frombuffer(binascii.a2b_base64(data), "<f8")
-        self._numbers = np.where(abs(numbers) < 1e150, numbers, np.nan)
-        self._unread = len(numbers)
+        self._numbers = np.frombuffer(binascii.a2b_base64(data), "<f8")
+        if len(self._numbers) and max(np.fmax.reduce(self._numbers), -np.fmin.reduce(self._numbers)) > _LARGEST:
+            self._numbers = np.where(abs(self._numbers) > _LARGEST, np.nan, self._numbers)
+        self._unread = len(self._numbers)
 
     def table(self, rows: Rows, width: int) -> Table:
         self._unread -= rows.count * width
@@ -86,18 +88,26 @@ class _Block:
 
 
 def _chart(panel: Panel, block: _Block) -> Chart:
-    pieces: dict[SeriesType, list[Table]] = {}
+    pieces: dict[SeriesType, list[tuple[int, Table]]] = {}
     images = []
     for place, series in enumerate(panel.series):
-        table = block.table(series.rows, width := len(COLUMNS[series.type]))
+        table = block.table(series.rows, len(COLUMNS[series.type]))
         if series.type == "image":
             images.append((series, table.reshape(series.shape)))
-            continue
-        if series.type not in ("line", "area", "guide"):
-            table = table[~np.isnan(table.sum(axis=1))]
-        # A last row of NaN keeps one line from running on into the next.
-        piece = np.full((len(table) + (series.type in ("line", "area")), width + 1), np.nan)
-        piece[: len(table), :width], piece[:, SERIES] = table, place
-        pieces.setdefault(series.type, []).append(piece)
-    marks = Marks({kind: np.concatenate(tables) for kind, tables in pieces.items()})
+        elif series.type in ("line", "area", "guide") or not np.isnan(table).any():
+            pieces.setdefault(series.type, []).append((place, table))
+        else:
+            pieces.setdefault(series.type, []).append((place, table[~np.isnan(table).any(axis=1)]))
+    marks = Marks({kind: _joined(tables, gap=kind in ("line", "area")) for kind, tables in pieces.items()})
     return Chart(panel, marks, tuple(images), (block.table(panel.x.calendar, 2), block.table(panel.y.calendar, 2)))
+
+
+def _joined(pieces: list[tuple[int, Table]], *, gap: bool) -> Table:
+    """A `gap`, which is a row of NaN, keeps one line from running on into the next."""
+    shape = sum(len(table) + gap for _, table in pieces), pieces[0][1].shape[1] + 1
+    joined, start = np.empty(shape, order="F"), 0  # column by column, as it is read
+    for place, table in pieces:
+        end = start + len(table)
+        joined[start:end, :-1], joined[end : end + gap, :-1], joined[start : end + gap, SERIES] = table, np.nan, place
+        start = end + gap
+    return joined

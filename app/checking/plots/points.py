@@ -4,7 +4,7 @@ import numpy as np
 
 from app.checking.plots.bars import bar_keys
 from app.checking.plots.marks import COLOUR, Marks, Table
-from app.checking.plots.rulers import Frame, Keys, combined, distinct, lacking
+from app.checking.plots.rulers import Frame, Keys, Ruler, combined, distinct, lacking
 from app.checking.wording import counted
 
 _MOST_GROUPS = 20  # with more colours than this, they are a scale
@@ -113,12 +113,15 @@ def wrong_places(thing: str, want: Table, got: Table, keys: tuple[Keys, Keys], f
         if not wrong:
             return f"The {thing} has the right x values and the right y values, but pairs them in another way."
         if len(wrong) == 1 and missing.sum() > 1:
-            ruler, first, their_first = frame[wrong[0]], wanted[0, wrong[0]], theirs[0, wrong[0]]
-            start = f": they start at {ruler.show(their_first)}, expected {ruler.show(first)}"
-            shifted = abs(first - their_first) > ruler.tolerance
-            return f"The {thing}'s {ruler.name} values are not the expected ones{start if shifted else ''}."
+            return wrong_along(thing, frame[wrong[0]], wanted[0, wrong[0]], theirs[0, wrong[0]])
     if missing.any():
         count, example = len(distinct(keys[0][missing])), frame.show(want[missing.argmax()])
         return f"The {thing} lacks {count:,} of the {total:,} expected points, such as {example}."
     count, example = len(distinct(keys[1][extra])), frame.show(got[extra.argmax()])
     return f"The {thing} has {counted(count, 'point')} too many, such as {example}."
+
+
+def wrong_along(thing: str, ruler: Ruler, lowest: float, their_lowest: float) -> str:
+    start = f": they start at {ruler.show(their_lowest)}, expected {ruler.show(lowest)}"
+    shifted = abs(lowest - their_lowest) > ruler.tolerance
+    return f"The {thing}'s {ruler.name} values are not the expected ones{start if shifted else ''}."

@@ -27,13 +27,18 @@ class Ruler:
 
     @classmethod
     def along(cls, name: str, values: Table, show: Callable[[float], str]) -> "Ruler":
-        values = values[np.isfinite(values)]
-        low, high = (float(values.min()), float(values.max())) if len(values) else (0, 0)
+        low, high = (float(end.reduce(values, where=np.isfinite(values), initial=np.nan)) for end in (np.fmin, np.fmax))
+        low, high = (0, 0) if np.isnan(low) else (low, high)
         size = max(abs(low), abs(high))
         span = high - low if high - low > 1e-13 * size else size or 1
         # Data that went through float32 is off in proportion to its size, but neighbours must stay apart.
         single = min(_SINGLE_PRECISION * size, 1e-4 * span, 0.1 * span / max(1, len(values)))
         return cls(name, low, span, max(_PRECISION * span, single, 1e-14 * size), show)
+
+    def agrees(self, want: Table, got: Table) -> bool:
+        if len(want) != len(got) or (abs(want[:8] - got[:8]) > self.tolerance).any():
+            return False
+        return not (abs(want - got) > self.tolerance).any() and np.array_equal(np.isnan(want), np.isnan(got))
 
     def keys(self, *columns: Table) -> list[Keys]:
         """Values get one key if only steps within the tolerance lie between them."""
@@ -66,10 +71,7 @@ class Frame:
 
     def agree(self, want: Table, got: Table) -> bool:
         """Whether they are the same row for row, as most right answers are."""
-        if len(want) != len(got):
-            return False
-        gaps = (abs(want[:, axis] - got[:, axis]) > self[axis].tolerance for axis in (0, 1))
-        return not any(map(np.any, gaps)) and np.array_equal(np.isnan(want[:, :2]), np.isnan(got[:, :2]))
+        return all(self[axis].agrees(want[:, axis], got[:, axis]) for axis in (0, 1))
 
     def show(self, point: Table) -> str:
         return f"({self.x.show(point[0])}, {self.y.show(point[1])})"

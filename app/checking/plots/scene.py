@@ -47,7 +47,7 @@ def _is_flat(chart: Chart) -> bool:
 
 
 def _converted(chart: Chart, sides: tuple[Side, Side]) -> Marks:
-    tables = {kind: table.copy() for kind, table in chart.marks.tables.items()}
+    tables = {kind: table.copy("F") for kind, table in chart.marks.tables.items()}
     if "bars" in tables:
         tables["bars"] = np.insert(tables["bars"], TURN, 0, axis=1)
     for axis, side in enumerate(sides):
@@ -102,5 +102,8 @@ def _coordinates(marks: Marks, axis: int) -> Table:
 
 
 def _bends(lines: Table, rulers: list[Ruler]) -> bool:
-    steps = np.diff(lines[:, :2], axis=0) / [ruler.span for ruler in rulers]
-    return bool((abs(steps[1:, 0] * steps[:-1, 1] - steps[1:, 1] * steps[:-1, 0]) > 1e-12).any())
+    def turns(table: Table) -> bool:
+        across, up = (np.diff(table[:, axis]) / rulers[axis].span for axis in (0, 1))
+        return bool((abs(across[1:] * up[:-1] - up[1:] * across[:-1]) > 1e-12).any())
+
+    return turns(lines[:100]) or turns(lines)

@@ -22,7 +22,7 @@ class Stroke:
 
     @classmethod
     def of(cls, table: Table, frame: Frame) -> "Stroke":
-        points = (table[:, :2] - (frame.x.low, frame.y.low)) / (frame.x.span, frame.y.span)
+        points = np.array([(table[:, axis] - frame[axis].low) / frame[axis].span for axis in (0, 1)]).T
         return cls(points, 4 * max(ruler.tolerance / ruler.span for ruler in (frame.x, frame.y)))
 
     @classmethod
