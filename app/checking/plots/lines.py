@@ -10,6 +10,7 @@ from app.checking.plots.strokes import Stroke, stands_for
 
 _MOST_STROKES = 60  # more than this are compared by their points alone
 _SHORTEST_LEVEL = 0.25
+_LONG_LINE = 10_000  # a shorter one is cheap enough to search for the most telling sentence
 
 
 def difference(want: Marks, got: Marks, frame: Frame) -> str | None:
@@ -18,6 +19,8 @@ def difference(want: Marks, got: Marks, frame: Frame) -> str | None:
         case [], []:
             return None
         case [line], [their_line] if found := _moved_along_one_axis(line, their_line, frame):
+            return found
+        case [line], [their_line] if not want.has("area") and (found := _lies_elsewhere(line, their_line, frame)):
             return found
     keys, their_keys, outline = frame.keys(wanted, theirs, want["area"])
     segments, their_segments = _segments(keys), _segments(their_keys)
@@ -48,7 +51,7 @@ def difference(want: Marks, got: Marks, frame: Frame) -> str | None:
 def _unpaired(want: Table, got: Table, frame: Frame) -> tuple[list[Table], list[Table]]:
     """The series that the other side does not have point for point. Most answers are settled here, with no sorting."""
     wanted, theirs = (
-        [series[:-1] for series in np.split(table, np.flatnonzero(np.diff(table[:, SERIES])) + 1) if len(series)]
+        [series[:-1] for series in np.split(table, np.flatnonzero(np.diff(table[:, SERIES])) + 1) if len(series) > 1]
         for table in (want, got)
     )
     if len(wanted) + len(theirs) > _MOST_STROKES:
@@ -74,6 +77,17 @@ def _moved_along_one_axis(want: Table, got: Table, frame: Frame) -> str | None:
                     return wrong_along("line", ruler, values[0].min(), np.fmin.reduce(values[1]))
                 example = frame.show(want[wrong.argmax()])
                 return f"The line lacks {wrong.sum():,} of the {len(want):,} expected points, such as {example}."
+    return None
+
+
+def _lies_elsewhere(want: Table, got: Table, frame: Frame) -> str | None:
+    """A long curve that reaches further or less far than the solution's is another, whatever its points."""
+    if len(want) < _LONG_LINE or np.isnan(want).any() or Stroke.of(want[:: len(want) // 100], frame).ends is not None:
+        return None
+    for axis in (0, 1):
+        own, theirs = (np.array([end.reduce(each[:, axis]) for end in (np.fmin, np.fmax)]) for each in (want, got))
+        if (abs(own - theirs) > frame[axis].span / 100).any():
+            return wrong_along("line", frame[axis], own[0], theirs[0])
     return None
 
 
