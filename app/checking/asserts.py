@@ -14,8 +14,9 @@ from fractions import Fraction
 from app.checking.closeness import as_number, as_single
 from app.checking.value_text import describe, show
 from app.checking.verdict import Failure, Finding
-from app.checking.wording import quote
 from app.spec import parse
+from app.text.messages import gettext, sentences, verbatim
+from app.text.wording import quote
 from sandbox.observations import Cell, Value
 from sandbox.protocol import Job, storable
 
@@ -47,9 +48,15 @@ class Equality:
         line, message = job.source.count("\n") + self.statement.lineno, self.statement.msg
         is_plain = not isinstance(cell, Value) or cell.bases or cell.kind == "set"
         shown = quote(show(cell)) if is_plain else describe(cell)
-        said = f"{quote(ast.unparse(self.subject))} is {shown}, expected {quote(repr(self.value))}."
-        own = f" {message.value!s}"[:_LONGEST_MESSAGE] if isinstance(message, ast.Constant) else ""
-        return Finding(Failure.ASSERT, f"The check on line {line} fails: {said}{own}", named=bool(own))
+        said = gettext(
+            "The check on line %(line)s fails: %(name)s is %(got)s, expected %(expected)s.",
+            line=line,
+            name=quote(ast.unparse(self.subject)),
+            got=shown,
+            expected=quote(repr(self.value)),
+        )
+        own = str(message.value)[:_LONGEST_MESSAGE] if isinstance(message, ast.Constant) else ""
+        return Finding(Failure.ASSERT, sentences(said, verbatim(own)), named=bool(own))
 
 
 def subject_and_value(left: ast.expr, right: ast.expr) -> tuple[ast.expr, object] | None:

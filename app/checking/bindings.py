@@ -46,6 +46,10 @@ class Site:
     parent: ast.AST | None = None
 
     @property
+    def line(self) -> int:
+        return self.position[1]
+
+    @property
     def is_called(self) -> bool:
         return isinstance(self.parent, ast.Call) and self.parent.func is self.node
 

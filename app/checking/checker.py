@@ -14,6 +14,7 @@ from app.checking.slips import likely_slip
 from app.checking.solutions import USUAL, Expectations, Standard, require_ending, steady_result
 from app.checking.syntax import Lines
 from app.checking.verdict import BrokenStepError, CaseVerdict, Failure, Finding, Verdict
+from app.text.messages import Message, gettext, ngettext, sentences, verbatim
 from sandbox import observations
 from sandbox.client import RunnerClient
 from sandbox.protocol import Caller, Ending, Job, RunResult
@@ -62,23 +63,22 @@ class Checker:
                     finding = _for_hidden_case(exercise, lines, case, finding, result, shown, expectation.text)
                 ran = result.ending is Ending.FINISHED  # and so is safe to parse
                 if ran and (slip := likely_slip(Lines(exercise.given, lines), only_sure=finding.named)):
-                    finding = replace(finding, sentence=f"{finding.sentence} {slip}", named=True)
+                    finding = replace(finding, sentence=sentences(finding.sentence, slip), named=True)
                 if message := self._foreseen(exercise, expectations, case, job, result, bool(shown)):
-                    finding = replace(finding, sentence=message, named=True)
+                    finding = replace(finding, sentence=verbatim(message), named=True)
                 elif clash := _clash(exercise, lines, case, result):
-                    finding = replace(finding, sentence=f"{finding.sentence} {clash}", named=True)
+                    finding = replace(finding, sentence=sentences(finding.sentence, clash), named=True)
                 return Verdict(0, finding.sentence, finding.named, tuple(verdicts))
             if not case.hidden:
                 shown.append(result)
         if broken := self.broken_rule(exercise, lines, surroundings):
             return Verdict(0, broken, cases=tuple(verdicts))
-        return Verdict(
-            1,
-            "That's right." if len(cases) == 1 else f"Your code is right in all {len(cases)} cases.",
-            cases=tuple(verdicts),
+        praise = ngettext(
+            "Your code is right in its %(count)s case.", "Your code is right in all %(count)s cases.", len(cases)
         )
+        return Verdict(1, praise if len(cases) > 1 else gettext("That's right."), cases=tuple(verdicts))
 
-    def broken_rule(self, exercise: Exercise, lines: str, surroundings: Surroundings) -> str | None:
+    def broken_rule(self, exercise: Exercise, lines: str, surroundings: Surroundings) -> Message | None:
         """For lines that have run."""
 
         def exports(module: str) -> list[str]:
@@ -134,7 +134,7 @@ def _same_result(right: Expectation, mistaken: Expectation, job: Job, result: Ru
     return theirs.recorded == ours.recorded and not any(plots.difference(right.plot, a, b) for a, b in both_ways)
 
 
-def _clash(exercise: Exercise, lines: str, case: Case, result: RunResult) -> str | None:
+def _clash(exercise: Exercise, lines: str, case: Case, result: RunResult) -> Message | None:
     error = result.error
     compiled = result.ending is Ending.FINISHED or (error and error.line and "SyntaxError" not in error.bases)
     if not compiled:
@@ -153,18 +153,25 @@ def _for_hidden_case(
     expected: str | None,
 ) -> Finding:
     """What may be said of a hidden case: the kind of failure, and nothing that came out of the run."""
-    kind = endings.without_details(result) if finding.failure is Failure.ENDING else finding.failure.value
-    note = f" {case.note}" if case.note else ""
+    note = verbatim(case.note)
     gave_result = finding.failure not in (Failure.ENDING, Failure.NO_ERROR)
     if shown and (name := Lines(exercise.given, lines).retyped(list(case.vary))):
-        sentence = f"Your code has its own copy of the data, so it fails on other data. Use the given name `{name}`."
+        sentence = gettext(
+            "Your code has its own copy of the data, so it fails on other data. Use the given name `%(name)s`.",
+            name=name,
+        )
     elif gave_result and any(_outcome(other) == _outcome(result) for other in shown):
-        sentence = f"Your code works only for the data shown: on other data its result stays the same.{note}"
+        sentence = sentences(
+            gettext("Your code works only for the data shown: on other data its result stays the same."), note
+        )
     elif finding.failure is Failure.OUTPUT and expected and matches(expected, result.printed, Match(tolerance=0)):
-        sentence = "On a hidden case your numbers are right but written another way. Is a final 0 dropped or added?"
+        sentence = gettext(
+            "On a hidden case your numbers are right but written another way. Is a final 0 dropped or added?"
+        )
     else:
-        lead = "That works for the data shown, but on a hidden case" if shown else "On a hidden case"
-        return Finding(finding.failure, f"{lead} your program {kind}.{note}", named=False)
+        kind = endings.on_hidden_case(result) if finding.failure is Failure.ENDING else finding.failure.on_hidden_case
+        said = sentences(gettext("That works for the data shown."), kind) if shown else kind
+        return Finding(finding.failure, sentences(said, note), named=False)
     return Finding(finding.failure, sentence)
 
 

@@ -3,12 +3,15 @@
 import functools
 import re
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
-from app.checking.wording import counted
+from app.text.messages import Message
 from sandbox.protocol import Job, Raised
 
+_FACT = re.compile(r"%\((\w+)\)s")
 _USUAL_IMPORTS = {
     "np": "import numpy as np",
     "pd": "import pandas as pd",
@@ -30,6 +33,7 @@ class Entry:
     program: str
     after: str = ""
     line: str = ""
+    says_plural: str = ""
 
 
 @functools.cache
@@ -38,7 +42,7 @@ def entries() -> list[Entry]:
     return [Entry(**entry) for entry in table["entry"]]
 
 
-def explain(error: Raised, job: Job) -> str | None:
+def explain(error: Raised, job: Job) -> Message | None:
     found = find(error, job)
     return found[1] if found else None
 
@@ -48,7 +52,7 @@ def in_locked_lines(error: Raised, job: Job) -> bool:
     return (error.line or 0) > job.source.count("\n")
 
 
-def find(error: Raised, job: Job) -> tuple[Entry, str] | None:
+def find(error: Raised, job: Job) -> tuple[Entry, Message] | None:
     """The first entry that fits, and its sentence."""
     lines = (job.source + job.after).split("\n")
     line = "".join(lines[error.line - 1 : error.line])[:500] if error.line else ""
@@ -63,11 +67,18 @@ def find(error: Raised, job: Job) -> tuple[Entry, str] | None:
             "similar": error.similar,
             "usual_import": _USUAL_IMPORTS.get(found.groupdict().get("name", "")),
             "locked_line": str(error.line) if in_locked_lines(error, job) else None,
-            "input_lines": counted(len(job.stdin.splitlines()), "line"),
         }
-        known = {name: value.replace("`", "'")[:80] for name, value in facts.items() if value is not None}
-        try:
-            return entry, entry.says.format_map(known)
-        except KeyError:  # it needs a fact that we do not have
-            continue
+        needed = _FACT.findall(entry.says)
+        known = {name: value.replace("`", "'")[:80] for name in needed if (value := facts.get(name)) is not None}
+        if entry.says_plural:
+            return entry, Message(entry.says, {"count": len(job.stdin.splitlines())}, entry.says_plural)
+        if known.keys() == set(needed):
+            return entry, Message(entry.says, known)
     return None
+
+
+def extract(file: BinaryIO, *_: object, **options: object) -> Iterator[tuple[int, str, tuple[str, ...], list[str]]]:
+    """Gives Babel the table's messages."""
+    for entry in tomllib.load(file)["entry"]:
+        plural = "says_plural" in entry
+        yield 0, "ngettext" if plural else "gettext", (entry["says"], entry.get("says_plural", ""))[: 1 + plural], []

@@ -8,7 +8,8 @@ from app.checking.asserts import Equality
 from app.checking.keys import Match, PlotPart
 from app.checking.noise import Noise
 from app.checking.verdict import Failure, Finding
-from app.checking.wording import quote
+from app.text.messages import gettext, sentences
+from app.text.wording import quote
 from sandbox import observations
 from sandbox.observations import Observations
 from sandbox.protocol import Ending, Job, RunResult
@@ -45,10 +46,10 @@ def judge(expectation: Expectation, job: Job, result: RunResult) -> Finding | No
     if finding := _wrong_ending(expectation, job, result, seen):
         return finding
     if seen.too_large:
-        return Finding(Failure.VALUES, "Your program's values or plots hold far more data than expected.")
+        return Finding(Failure.VALUES, gettext("Your program's values or plots hold far more data than expected."))
     complete = len(seen.values) == len(job.inspect) and seen.reached_end
     if len(seen.recorded) < len(expectation.equalities) or (watched and not complete and not expectation.raises):
-        return Finding(Failure.ENDING, "Your program left before it could be checked. Let it run to its end.")
+        return Finding(Failure.ENDING, gettext("Your program left before it could be checked. Let it run to its end."))
 
     match, noise = expectation.match, expectation.noise
     text = None if expectation.text is None else printed.difference(expectation.text, result, match, noise)
@@ -65,11 +66,19 @@ def judge(expectation: Expectation, job: Job, result: RunResult) -> Finding | No
 def _wrong_ending(expectation: Expectation, job: Job, result: RunResult, seen: Observations) -> Finding | None:
     due, error, sentence = expectation.raises, result.error, endings.sentence(job, result)
     if due and not sentence:
-        return Finding(Failure.NO_ERROR, f"In this case your program should raise {quote(due)}, and it does not.")
-    if due and error and result.ending is Ending.RAISED:
+        return Finding(
+            Failure.NO_ERROR,
+            gettext("In this case your program should raise %(expected)s, and it does not.", expected=quote(due)),
+        )
+    if due and sentence and error and result.ending is Ending.RAISED:
         never_ran = "SyntaxError" in error.bases and due in ("Exception", "BaseException")
         if due not in error.bases or never_ran:
-            return Finding(Failure.ENDING, f"{sentence} In this case your program should raise {quote(due)}.")
+            return Finding(
+                Failure.ENDING,
+                sentences(
+                    sentence, gettext("In this case your program should raise %(expected)s.", expected=quote(due))
+                ),
+            )
         if seen.reached_after == expectation.seen.reached_after:
             return None
     return Finding(Failure.ENDING, sentence) if sentence else None
@@ -81,4 +90,9 @@ def _wrong_call(expectation: Expectation, job: Job, result: RunResult, place: in
     finding = printed.difference(expectation.calls[place], result, expectation.match, expectation.noise, place)
     if finding is None:
         return None
-    return replace(finding, sentence=f"{quote(job.inspect[place])} does not print what it should. {finding.sentence}")
+    return replace(
+        finding,
+        sentence=sentences(
+            gettext("%(call)s does not print what it should.", call=quote(job.inspect[place])), finding.sentence
+        ),
+    )

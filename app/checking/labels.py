@@ -1,10 +1,13 @@
-"""Pairs the keys of dicts and sets, and the rows and columns of tables, with those of the solution's."""
+"""Pairs keys, rows and columns with the solution's, or says how they differ."""
 
 import math
 import unicodedata
 from collections.abc import Hashable, Sequence
 
 from app.checking.closeness import as_number
+from app.checking.value_text import label_names
+from app.text.messages import Message, gettext, ngettext, sentences
+from app.text.wording import listed
 from sandbox.observations import Cell, Value
 
 _DIGITS = 10
@@ -62,3 +65,86 @@ def _order(want: Sequence[Cell], got: Sequence[Cell], rows: tuple[list[list[Cell
 
 def _rough(cell: Cell) -> Hashable:
     return f"{cell:.6g}" if isinstance(cell, int | float) and abs(cell) < 1e300 else key(cell)
+
+
+def lacking(name: str, whole: Value, keys: list[str]) -> Message:
+    if whole.kind == "dict":
+        return ngettext(
+            "%(name)s lacks the key %(keys)s.",
+            "%(name)s lacks the keys %(keys)s.",
+            len(keys),
+            name=name,
+            keys=listed(keys),
+        )
+    return ngettext(
+        "%(name)s lacks the item %(items)s.",
+        "%(name)s lacks the items %(items)s.",
+        len(keys),
+        name=name,
+        items=listed(keys),
+    )
+
+
+def too_many(name: str, whole: Value, keys: list[str]) -> Message:
+    if whole.kind == "dict":
+        return ngettext(
+            "%(name)s has %(count)s key too many: %(keys)s.",
+            "%(name)s has %(count)s keys too many: %(keys)s.",
+            len(keys),
+            name=name,
+            keys=listed(keys),
+        )
+    return ngettext(
+        "%(name)s has %(count)s item too many: %(items)s.",
+        "%(name)s has %(count)s items too many: %(items)s.",
+        len(keys),
+        name=name,
+        items=listed(keys),
+    )
+
+
+def wrong_columns(name: str, want: Sequence[Cell] | None, got: Sequence[Cell] | None) -> Message:
+    if _has_more_levels(want, got):
+        return gettext(
+            "%(name)s has two levels of columns, expected one. Pick a single column with one pair of brackets.",
+            name=name,
+        )
+    if _are_reordered(want, got):
+        return gettext(
+            "%(name)s has the right columns in another order: expected %(expected)s.",
+            name=name,
+            expected=label_names(want),
+        )
+    return gettext(
+        "%(name)s has the columns %(got)s, expected %(expected)s.",
+        name=name,
+        got=label_names(got),
+        expected=label_names(want),
+    )
+
+
+def wrong_rows(name: str, want: Sequence[Cell] | None, got: Sequence[Cell] | None) -> Message:
+    if _has_more_levels(want, got):
+        return gettext("%(name)s has two levels of row labels, expected one.", name=name)
+    if _are_reordered(want, got):
+        return gettext(
+            "%(name)s has the right row labels in another order: expected %(expected)s.",
+            name=name,
+            expected=label_names(want),
+        )
+    said = gettext(
+        "%(name)s has the row labels %(got)s, expected %(expected)s.",
+        name=name,
+        got=label_names(got),
+        expected=label_names(want),
+    )
+    return sentences(said, gettext("`reset_index(drop=True)` numbers the rows afresh.") if want is None else None)
+
+
+def _has_more_levels(want: Sequence[Cell] | None, got: Sequence[Cell] | None) -> bool:
+    return bool(got and getattr(got[0], "kind", "") == "grid" and not (want and isinstance(want[0], Value)))
+
+
+def _are_reordered(want: Sequence[Cell] | None, got: Sequence[Cell] | None) -> bool:
+    count = len(want or got or ())
+    return set(map(key, want or range(count))) == set(map(key, got or range(count)))

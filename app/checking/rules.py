@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from app.checking.bindings import Binding, Bindings, Exports, Part, Site
 from app.checking.exercise import Exercise, first_line, program
-from app.checking.wording import quote
+from app.text.messages import Message, gettext
+from app.text.wording import quote
 from sandbox.protocol import Prelude
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -36,20 +37,20 @@ _DEEPEST = 8
 _MOST_BINDINGS = 4
 
 
-def broken_rule(exercise: Exercise, lines: str, preludes: Sequence[Prelude], exports: Exports) -> str | None:
+def broken_rule(exercise: Exercise, lines: str, preludes: Sequence[Prelude], exports: Exports) -> Message | None:
     """Only call this on lines that have run, and so are known to parse safely."""
     known = exercise.authors_surroundings.preludes
     theirs = _Usage(exercise.given, lines, preludes, known, exports)
     authors = _Usage(exercise.given, exercise.solution or exercise.starter, known, known, exports)
     for word in exercise.forbid:
         if theirs.has(authors.spellings(word), forbidden=True):
-            return f"This step is to be solved without {quote(word)}."
+            return gettext("This step is to be solved without %(word)s.", word=quote(word))
     for word in exercise.require:
         spellings = authors.spellings(word)
         # An author may also require a function or variable that the learner is to make.
         own = not authors.has(spellings) and authors.binds(word.partition(".")[0])
         if not theirs.has(spellings, own=own):
-            return f"The result is right, but this step is to be solved with {quote(word)}."
+            return gettext("The result is right, but this step is to be solved with %(word)s.", word=quote(word))
     return None
 
 

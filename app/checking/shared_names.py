@@ -7,7 +7,8 @@ import re
 from collections.abc import Mapping
 
 from app.checking.bindings import Binding, Bindings, Part
-from app.checking.wording import quote
+from app.text.messages import Message, gettext
+from app.text.wording import quote
 
 
 @functools.lru_cache(maxsize=1024)
@@ -31,7 +32,7 @@ def kept_names(setup: str, others: tuple[str, ...], checks: tuple[str, ...], *, 
     return tuple(sorted(kept))
 
 
-def clash(setup: str, given: str, answer: str | None, checks: tuple[str, ...], source: Part) -> str | None:
+def clash(setup: str, given: str, answer: str | None, checks: tuple[str, ...], source: Part) -> Message | None:
     """What to tell a learner whose failed program, `source`, changes or uses a name from the unseen `setup`.
 
     `answer` is the solution, if there is one.
@@ -47,16 +48,19 @@ def clash(setup: str, given: str, answer: str | None, checks: tuple[str, ...], s
     for name in sorted(needed & unseen.keys()):
         for binding in program.module.bindings[name]:
             if binding.site.learners and (binding.imported is None or binding.imported != unseen[name].imported):
-                return (
-                    f"Line {binding.site.position[1]} replaces {quote(name)}, a name that this lesson's unseen setup "
-                    "needs for itself. Give yours another name."
+                return gettext(
+                    "Line %(line)s replaces %(name)s, a name that this lesson's unseen setup needs for itself. Give "
+                    "yours another name.",
+                    line=binding.site.line,
+                    name=quote(name),
                 )
     for name, site in program.reads() if answer is not None else ():
         stray = site.learners and name in unseen and name not in in_answer and not unseen[name].is_code
         if stray and all(each and each.site.position[0] == 0 for each in program.of(name, site)):
-            return (
-                f"Line {site.position[1]} uses {quote(name)}, which comes from this lesson's unseen setup and is not "
-                "part of the task."
+            return gettext(
+                "Line %(line)s uses %(name)s, which comes from this lesson's unseen setup and is not part of the task.",
+                line=site.line,
+                name=quote(name),
             )
     return None
 

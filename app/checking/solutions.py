@@ -12,7 +12,7 @@ from app.checking.keys import Case, Match, PlotPart
 from app.checking.noise import Noise
 from app.checking.oracle import Oracle
 from app.checking.verdict import BrokenStepError
-from app.checking.wording import quote
+from app.text.wording import quote
 from sandbox import observations
 from sandbox.drawing import MOST_PANELS, MOST_SERIES
 from sandbox.observations import Cell, Observations, Value

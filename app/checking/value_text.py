@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from app.checking.wording import listed, quote
+from app.text.messages import Message, gettext
+from app.text.wording import listed, quote
 from sandbox.observations import Cell, Value
 
 _SHOWN_CELLS = 12
@@ -51,8 +52,11 @@ def type_name(cell: Cell) -> str:
 def describe(cell: Cell) -> str:
     if not isinstance(cell, Value) or cell.kind in ("other", "number"):
         return quote(show(cell))
-    noun = "an array" if cell.type == "ndarray" else f"a {cell.type[:40]}"
-    return f"{noun} of shape {cell.shape}" if cell.kind in ("grid", "too_large") else noun
+    if cell.type == "ndarray":
+        return gettext("an array of shape %(shape)s", shape=str(cell.shape))
+    if cell.kind in ("grid", "too_large"):
+        return gettext("a %(type)s of shape %(shape)s", type=cell.type[:40], shape=str(cell.shape))
+    return gettext("a %(type)s", type=cell.type[:40])
 
 
 def cell_name(name: str, grid: Value, place: int) -> str:
@@ -68,20 +72,24 @@ def cell_name(name: str, grid: Value, place: int) -> str:
 
 
 def label_names(labels: Sequence[Cell] | None) -> str:
-    return "0, 1, 2…" if labels is None else listed(quote(show(label)) for label in labels)
+    return gettext("0, 1, 2 and so on") if labels is None else listed(quote(show(label)) for label in labels)
 
 
-def shape_tip(want: Value, got: Value) -> str:
+def shape_tip(want: Value, got: Value) -> Message | None:
     if len(want.shape) == 2 and got.shape == want.shape[::-1]:
-        return " Rows and columns are swapped."
+        return gettext("Rows and columns are swapped.")
     if [size for size in want.shape if size != 1] == [size for size in got.shape if size != 1]:
-        return " They differ only by an axis of length 1."
+        return gettext("They differ only by an axis of length 1.")
     if len(want.shape) != len(got.shape) or not want.shape:
-        return ""
+        return None
     if got.type == "list":
-        return " Is the `append` outside the loop?" if got.shape[0] == 1 else " Check how often the loop runs."
+        return (
+            gettext("Is the `append` outside the loop?")
+            if got.shape[0] == 1
+            else gettext("Check how often the loop runs.")
+        )
     if len(want.shape) == 1:
-        return " Check the `axis`, and which items you keep."
+        return gettext("Check the `axis`, and which items you keep.")
     if want.shape[1:] == got.shape[1:]:
-        return " The columns fit, so check which table you start from and which rows you keep."
-    return " The rows fit, so check which columns you keep." if want.shape[0] == got.shape[0] else ""
+        return gettext("The columns fit, so check which table you start from and which rows you keep.")
+    return gettext("The rows fit, so check which columns you keep.") if want.shape[0] == got.shape[0] else None

@@ -6,16 +6,17 @@ from app.checking import labels, numbers
 from app.checking.closeness import Closeness, as_number
 from app.checking.compare import EXACT, matches
 from app.checking.keys import Match
-from app.checking.labels import key
+from app.checking.labels import key, lacking, too_many, wrong_columns, wrong_rows
 from app.checking.noise import Noise
 from app.checking.numbers import Number
-from app.checking.value_text import cell_name, describe, label_names, shape_tip, show, type_name
+from app.checking.value_text import cell_name, describe, shape_tip, show, type_name
 from app.checking.verdict import Failure, Finding
-from app.checking.wording import counted, listed, quote
+from app.text.messages import Message, gettext, sentences
+from app.text.wording import quote
 from sandbox.observations import Cell, Value
 
 _CELLS_FOR_CAUSES = 2000
-_NO_RETURN = "Is a `return` missing, or did a method change its object in place?"
+_NO_RETURN = gettext("Is a `return` missing, or did a method change its object in place?")
 
 
 def difference(name: str, want: Cell, got: Cell, match: Match = EXACT, noise: Noise | None = None) -> Finding | None:
@@ -23,7 +24,7 @@ def difference(name: str, want: Cell, got: Cell, match: Match = EXACT, noise: No
     return _Comparer(match, Closeness(want, match.tolerance, noise)).compare(name, want, got)
 
 
-def _finding(sentence: str, *, named: bool = True) -> Finding:
+def _finding(sentence: Message, *, named: bool = True) -> Finding:
     return Finding(Failure.VALUES, sentence, named)
 
 
@@ -35,7 +36,7 @@ class _Comparer:
         if "error" in (_kind(want), _kind(got)):
             return _wrong_error(name, want, got)
         if isinstance(got, Value) and got.type == "ellipsis" and got != want:
-            return _finding(f"{quote(name)} is still `...`. Replace the dots with your answer.")
+            return _finding(gettext("%(name)s is still `...`. Replace the dots with your answer.", name=quote(name)))
         if _kind(want) != _kind(got):
             return _wrong_kind(name, want, got)
         if not isinstance(want, Value) or not isinstance(got, Value) or want.kind == "number":
@@ -50,14 +51,24 @@ class _Comparer:
 
     def _compare_grids(self, name: str, want: Value, got: Value) -> Finding | None:
         if want.shape != got.shape or not (labels.is_whole(want) and labels.is_whole(got)):
-            return _finding(f"{quote(name)} has shape {got.shape}, expected {want.shape}.{shape_tip(want, got)}")
+            return _finding(
+                sentences(
+                    gettext(
+                        "%(name)s has shape %(got)s, expected %(expected)s.",
+                        name=quote(name),
+                        got=str(got.shape),
+                        expected=str(want.shape),
+                    ),
+                    shape_tip(want, got),
+                )
+            )
         both_labelled = want.labelled and got.labelled and len(want.shape) in (1, 2)
         if both_labelled and self._match.any_order:
             got = labels.in_order_of(want, got)
-        for word, wanted, theirs in (("column", want.columns, got.columns), ("row label", want.index, got.index)):
+        for wrong, wanted, theirs in ((wrong_columns, want.columns, got.columns), (wrong_rows, want.index, got.index)):
             # A list or an array has no labels, and stands for a table whose labels are 0, 1, 2...
             if (wanted is not None or both_labelled) and not self._same_labels(wanted, theirs):
-                return _finding(_wrong_labels(name, word, wanted, theirs))
+                return _finding(wrong(quote(name), wanted, theirs))
         single = want.single or got.single
         for place, (a, b) in enumerate(zip(want.cells, got.cells, strict=True)):
             if type(a) is type(b) and a == b:
@@ -77,15 +88,16 @@ class _Comparer:
             {key(label): (label, cell) for label, cell in zip(value.index or (), value.cells, strict=False)}
             for value in (want, got)
         )
-        noun = "key" if want.kind == "dict" else "item"
         if missing := [quote(show(wanted[each][0])) for each in wanted if each not in theirs]:
-            return _finding(f"{quote(name)} lacks the {noun}{'s' * (len(missing) > 1)} {listed(missing)}.")
+            return _finding(lacking(quote(name), want, missing))
         if extra := [quote(show(theirs[each][0])) for each in theirs if each not in wanted]:
-            return _finding(f"{quote(name)} has {counted(len(extra), noun)} too many: {listed(extra)}.")
+            return _finding(too_many(quote(name), want, extra))
         for each, (label, cell) in wanted.items():
             their_label, their_cell = theirs[each]
             if self._match.types and self.compare("", label, their_label):
-                return _finding(f"{quote(name)} has the {noun} {quote(show(label))}, but as another type.")
+                return _finding(
+                    gettext("%(name)s has %(label)s, but as another type.", name=quote(name), label=quote(show(label)))
+                )
             if found := self.compare(f"{name}[{show(label)}]", cell, their_cell):
                 return found
         return None
@@ -103,23 +115,38 @@ class _Comparer:
     def _wrong_type(self, name: str, want: Cell, got: Cell) -> Finding | None:
         if not self._match.types or type_name(want) == type_name(got):
             return None
-        types = f"{quote(type_name(got))}, expected {quote(type_name(want))}"
-        return _finding(f"{quote(name)} has the right value, but its type is {types}.")
+        return _finding(
+            gettext(
+                "%(name)s has the right value, but its type is %(got)s, expected %(expected)s.",
+                name=quote(name),
+                got=quote(type_name(got)),
+                expected=quote(type_name(want)),
+            )
+        )
 
     def _wrong_cells(
         self, name: str, want: Sequence[Cell], got: Sequence[Cell], place: int = 0, *, single: bool = False
     ) -> Finding:
         """`name` is that of the first cell that differs, which is in `place`."""
         own, theirs = want[place], got[place]
-        said = f"{quote(name)} is {quote(show(theirs))}, expected {quote(show(own))}."
+        said = gettext(
+            "%(name)s is %(got)s, expected %(expected)s.",
+            name=quote(name),
+            got=quote(show(theirs)),
+            expected=quote(show(own)),
+        )
         if theirs is None:
-            return _finding(f"{said} {_NO_RETURN}")
+            return _finding(sentences(said, _NO_RETURN))
         if isinstance(theirs, str) != isinstance(own, str):
-            return _finding(f"{said} One is text and the other is not.")
+            return _finding(sentences(said, gettext("One is text and the other is not.")))
         if isinstance(own, bool) and not isinstance(theirs, bool):
-            return _finding(f"{said} The task asks for True or False, as a comparison gives, and not for a number.")
+            return _finding(
+                sentences(
+                    said, gettext("The task asks for True or False, as a comparison gives, and not for a number.")
+                )
+            )
         if isinstance(theirs, bool) and as_number(own) is not None:
-            return _finding(f"{said} The task asks for a number, and not for True or False.")
+            return _finding(sentences(said, gettext("The task asks for a number, and not for True or False.")))
         pairs = [
             (Number(x, show(a)), Number(y, show(b)), self._same_cell(a, b, single=single))
             for a, b in zip(want[:_CELLS_FOR_CAUSES], got, strict=False)
@@ -127,9 +154,11 @@ class _Comparer:
         ]
         wrong = [(a, b) for a, b, same in pairs if not same]
         if wrong and (cause := numbers.cause([(a, b) for a, b, _ in pairs], wrong)):
-            return _finding(f"{quote(name)} is not as expected. {cause}")
+            return _finding(sentences(gettext("%(name)s is not as expected.", name=quote(name)), cause))
         if all(isinstance(a, bool) and b is (not a) for a, b in zip(want, got, strict=True)) and len(want) > 1:
-            return _finding(f"{said} Every True and False is the wrong way round, so check the comparison.")
+            return _finding(
+                sentences(said, gettext("Every True and False is the wrong way round, so check the comparison."))
+            )
         return _finding(said, named=False)
 
 
@@ -147,33 +176,54 @@ def _kind(cell: Cell) -> str:
 def _wrong_error(name: str, want: Cell, got: Cell) -> Finding | None:
     due = want.type if isinstance(want, Value) and want.kind == "error" else None
     if not isinstance(got, Value) or got.kind != "error":
-        return Finding(Failure.NO_ERROR, f"{quote(name)} should raise {quote(due)}, but it gives {describe(got)}.")
+        return Finding(
+            Failure.NO_ERROR,
+            gettext(
+                "%(name)s should raise %(expected)s, but it gives %(got)s.",
+                name=quote(name),
+                expected=quote(due),
+                got=describe(got),
+            ),
+        )
     if due in (got.type, *got.bases):
         return None
     if got.type == "NameError" and name.isidentifier():
-        return _finding(f"Your program does not define {quote(name)}. Check the name against the task.")
+        return _finding(
+            gettext("Your program does not define %(name)s. Check the name against the task.", name=quote(name))
+        )
     if due:
-        return Finding(Failure.NO_ERROR, f"{quote(name)} should raise {quote(due)}, but it raises {quote(got.type)}.")
-    return _finding(f"{quote(name)} raised {got.type[:60]}: {got.text[:200]}")
+        return Finding(
+            Failure.NO_ERROR,
+            gettext(
+                "%(name)s should raise %(expected)s, but it raises %(got)s.",
+                name=quote(name),
+                expected=quote(due),
+                got=quote(got.type),
+            ),
+        )
+    return _finding(
+        gettext("%(name)s raised %(error)s: %(text)s", name=quote(name), error=got.type[:60], text=got.text[:200])
+    )
 
 
 def _wrong_kind(name: str, want: Cell, got: Cell) -> Finding:
-    tip = ""
+    tip = None
     if got is None:
-        tip = f" {_NO_RETURN}"
+        tip = _NO_RETURN
     elif isinstance(got, Value) and "method" in got.type:
-        tip = " Add `()` to call it."
+        tip = gettext("Add `()` to call it.")
     elif _kind(want) == "grid" and isinstance(got, int | float):
-        tip = " Without `axis=`, NumPy reduces a whole array to one number."
+        tip = gettext("Without `axis=`, NumPy reduces a whole array to one number.")
     both_opaque = isinstance(want, Value) and isinstance(got, Value) and want.type == got.type
-    return _finding(f"{quote(name)} is {describe(got)}, expected {describe(want)}.{tip}", named=not both_opaque)
-
-
-def _wrong_labels(name: str, word: str, want: Sequence[Cell] | None, got: Sequence[Cell] | None) -> str:
-    if got and _kind(got[0]) == "grid" and not (want and isinstance(want[0], Value)):
-        return f"{quote(name)} has two levels of {word}s, expected one. Pick a single column with one pair of brackets."
-    count = len(want or got or ())
-    if set(map(key, want or range(count))) == set(map(key, got or range(count))):
-        return f"{quote(name)} has the right {word}s in another order: expected {label_names(want)}{'.' * bool(want)}"
-    tip = " `reset_index(drop=True)` numbers the rows afresh." if want is None and word != "column" else ""
-    return f"{quote(name)} has the {word}s {label_names(got)}, expected {label_names(want)}{'.' * bool(want)}{tip}"
+    return _finding(
+        sentences(
+            gettext(
+                "%(name)s is %(got)s, expected %(expected)s.",
+                name=quote(name),
+                got=describe(got),
+                expected=describe(want),
+            ),
+            tip,
+        ),
+        named=not both_opaque,
+    )

@@ -5,6 +5,7 @@ from enum import Enum
 
 from app.checking.diff import Diff
 from app.checking.keys import Case
+from app.text.messages import Message, gettext
 from sandbox.protocol import Job, RunResult
 
 
@@ -15,18 +16,23 @@ class BrokenStepError(Exception):
 class Failure(Enum):
     """The kinds of failure, in words that give nothing of a hidden case away."""
 
-    ENDING = "does not finish"
-    OUTPUT = "does not print the expected text"
-    VALUES = "does not arrive at the expected values"
-    ASSERT = "fails an `assert`"
-    NO_ERROR = "does not raise the expected error"
-    PLOT = "does not draw the expected plot"
+    ENDING = gettext("On a hidden case your program does not finish.")
+    OUTPUT = gettext("On a hidden case your program does not print the expected text.")
+    VALUES = gettext("On a hidden case your program does not arrive at the expected values.")
+    ASSERT = gettext("On a hidden case your program fails an `assert`.")
+    NO_ERROR = gettext("On a hidden case your program does not raise the expected error.")
+    PLOT = gettext("On a hidden case your program does not draw the expected plot.")
+
+    @property
+    def on_hidden_case(self) -> Message:
+        message: Message = self.value
+        return message
 
 
 @dataclass(frozen=True)
 class Finding:
     failure: Failure
-    sentence: str
+    sentence: Message
     named: bool = True
     """Whether the sentence names a cause, or only says where the results differ."""
     diff: Diff | None = None
@@ -56,7 +62,7 @@ class CaseVerdict:
 @dataclass(frozen=True)
 class Verdict:
     score: float
-    feedback: str
+    feedback: Message
     named: bool = True
     cases: tuple[CaseVerdict, ...] = ()
     parts: tuple[bool, ...] = ()

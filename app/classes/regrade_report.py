@@ -7,10 +7,10 @@ from sqlalchemy import Connection, select
 from app.accounts.models import Learner
 from app.catalog.catalog import Catalog
 from app.catalog.models import Lesson
-from app.checking.wording import counted
 from app.classes import assignments, members, regrade
 from app.classes.grades import Grade
 from app.classes.models import IS_IN, Assignment, Class, Member
+from app.text.wording import counted
 
 
 def lines(

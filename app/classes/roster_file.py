@@ -10,9 +10,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
-from app.checking.wording import listed
 from app.classes.texts import LONGEST, checked_text, one_line, plain
 from app.errors import RefusalError
+from app.text.wording import listed
 
 MOST_BYTES = 2**20
 MOST_STUDENTS = 2000

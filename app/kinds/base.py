@@ -11,6 +11,7 @@ from app.checking.exercise import Surroundings
 from app.checking.keys import StepLimits
 from app.checking.verdict import Verdict
 from app.spec import Faults, Many, Markdown, Prose, Spec, StepId, Verbatim
+from app.text.messages import Message, gettext
 from sandbox.protocol import File, Job, Limits, Prelude
 
 T = TypeVar("T")
@@ -116,7 +117,7 @@ class Step(Spec):
 
     def grade(self, answer: object, context: Context) -> Verdict:
         """Steps that ask nothing are passed by going on."""
-        return Verdict(1, "Done.")
+        return Verdict(1, gettext("Done."))
 
     def symptom(self, answer: object, verdict: Verdict) -> str | None:
         """What wrong answers that are alike have in common. None where the feedback says it best."""
@@ -131,11 +132,11 @@ class Step(Spec):
         return None
 
 
-def answer_as(adapter: TypeAdapter[T], answer: object, form: str) -> T:
+def answer_as(adapter: TypeAdapter[T], answer: object, refusal: Message) -> T:
     try:
         return adapter.validate_python(answer, strict=True)
     except ValidationError:
-        raise AnswerError(f"The answer to this step must be {form}.") from None
+        raise AnswerError(refusal) from None
 
 
 def answer_text(answer: object) -> str:
@@ -145,14 +146,9 @@ def answer_text(answer: object) -> str:
     return "\n".join(map(str, answer if isinstance(answer, list) else [answer or ""]))
 
 
-def by_share(parts: list[bool], noun: str) -> Verdict:
-    right = sum(parts)
-    feedback = (
-        "That's right." if all(parts) else f"{right} of {len(parts)} {noun} {'is' if right == 1 else 'are'} right."
-    )
-    return Verdict(
-        right / len(parts), feedback if len(parts) > 1 or right else "That does not fit the gap.", parts=tuple(parts)
-    )
+def by_share(parts: list[bool], shortfall: Message) -> Verdict:
+    """`shortfall` is said unless all parts are right."""
+    return Verdict(sum(parts) / len(parts), gettext("That's right.") if all(parts) else shortfall, parts=tuple(parts))
 
 
 TEXT = TypeAdapter(str)

@@ -10,9 +10,10 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field
 
 from app.checking.verdict import Verdict
-from app.checking.wording import counted
 from app.kinds.base import TEXTS, AnswerError, Context, Shuffle, Step, answer_as, by_share
 from app.spec import Faults, Many, Verbatim, parse_opening
+from app.text.messages import gettext, ngettext
+from app.text.wording import counted
 
 _GAP = re.compile(r"_{4,}")
 _FENCE = re.compile(r"\A\s*(?:```\w*\n(?P<block>.*)\n```|`(?P<span>[^`]*)`)\s*\Z", re.DOTALL)
@@ -59,10 +60,24 @@ class BlankStep(Step):
         return f"```\n{'____'.join(shown['pieces'])}\n```"
 
     def grade(self, answer: object, context: Context) -> Verdict:
-        texts = answer_as(TEXTS, answer, "a list with a text for each gap")
+        texts = answer_as(TEXTS, answer, gettext("The answer to this step must be a list with a text for each gap."))
         if len(texts) != len(self.answers) or any(len(text) > _LONGEST_ANSWER for text in texts):
-            raise AnswerError(f"Give {counted(len(self.answers), 'text')} of at most {_LONGEST_ANSWER} characters.")
-        return by_share([self._fits(gap, text) for gap, text in enumerate(texts)], "gaps")
+            raise AnswerError(
+                ngettext(
+                    "Give %(count)s text of at most %(length)s characters.",
+                    "Give %(count)s texts of at most %(length)s characters.",
+                    len(self.answers),
+                    length=_LONGEST_ANSWER,
+                )
+            )
+        parts = [self._fits(gap, text) for gap, text in enumerate(texts)]
+        share = ngettext(
+            "%(count)s of %(total)s gaps is right.",
+            "%(count)s of %(total)s gaps are right.",
+            sum(parts),
+            total=len(parts),
+        )
+        return by_share(parts, share if len(parts) > 1 else gettext("That does not fit the gap."))
 
     def right_answer(self, context: Context) -> object:
         return self._first_answers

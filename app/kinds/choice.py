@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 from app.checking.verdict import Verdict
 from app.kinds.base import TEXTS, AnswerError, Context, Shuffle, Step, answer_as
 from app.spec import Faults, Markdown, Spec
+from app.text.messages import gettext
 
 
 class Option(Spec):
@@ -50,17 +51,23 @@ class ChoiceStep(Step):
         return "\n".join(f"- {option}" for option in shown["options"])
 
     def grade(self, answer: object, context: Context) -> Verdict:
-        chosen = set(answer_as(TEXTS, answer, "a list of the chosen options' texts"))
+        chosen = set(
+            answer_as(TEXTS, answer, gettext("The answer to this step must be a list of the chosen options' texts."))
+        )
         if not chosen or not chosen <= {option.text for option in self.options}:
-            raise AnswerError("Choose from the options shown. If they have changed, reload the page.")
+            raise AnswerError(gettext("Choose from the options shown. If they have changed, reload the page."))
         whys = tuple(
             sorted((option.text, option.why) for option in self.options if option.why and option.text in chosen)
         )
         if chosen == set(self._correct):
-            return Verdict(1, "That's right.", whys=whys)
+            return Verdict(1, gettext("That's right."), whys=whys)
         several = len(self._correct) > 1
         return Verdict(
-            0, "Choose all that are right, and no others." if several else "That is not the right option.", whys=whys
+            0,
+            gettext("Choose all that are right, and no others.")
+            if several
+            else gettext("That is not the right option."),
+            whys=whys,
         )
 
     def symptom(self, answer: object, verdict: Verdict) -> str:

@@ -13,6 +13,7 @@ from app.checking.verdict import Verdict
 from app.kinds.base import TEXT, Context, NotReadyError, Shuffle, Step, answer_as
 from app.kinds.runnable import EditableStep
 from app.spec import Expression, Faults, Location, Many, StepId, Verbatim
+from app.text.messages import gettext
 from sandbox.protocol import ADDRESS, PRINTED, Job, Prelude
 
 
@@ -125,7 +126,7 @@ class CodeStep(EditableStep):
         )
 
     def grade(self, answer: object, context: Context) -> Verdict:
-        lines = answer_as(TEXT, answer, "text, in the field `code`")
+        lines = answer_as(TEXT, answer, gettext("The answer to this step must be text, in the field `code`."))
         return context.checker.check(self.exercise(context), lines, self.surroundings(context, authors=False))
 
     def symptom(self, answer: object, verdict: Verdict) -> str | None:
@@ -147,7 +148,11 @@ class CodeStep(EditableStep):
     def as_prelude(self, context: Context, *, authors: bool) -> Prelude:
         lines = (self.solution or self.starter) if authors else context.passing_code(self)
         if lines is None:
-            raise NotReadyError(f'This step builds on your code from "{self.title or self.id}". Pass that step first.')
+            raise NotReadyError(
+                gettext(
+                    'This step builds on your code from "%(step)s". Pass that step first.', step=self.title or self.id
+                )
+            )
         case = self.shown_case
         return Prelude(program(self.given, lines) + case.after_or(self.after), case.stdin, bool(case.raises))
 

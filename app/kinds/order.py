@@ -13,6 +13,7 @@ from app.checking.solutions import USUAL, Standard
 from app.checking.verdict import BrokenStepError, Verdict
 from app.kinds.base import TEXTS, AnswerError, Context, Shuffle, Step, answer_as
 from app.spec import Verbatim, parse
+from app.text.messages import gettext
 from sandbox import observations
 
 
@@ -43,12 +44,12 @@ class OrderStep(Step):
         return "\n".join(["```", *shown["lines"], "```"])
 
     def grade(self, answer: object, context: Context) -> Verdict:
-        lines = answer_as(TEXTS, answer, "a list of the lines' texts")
+        lines = answer_as(TEXTS, answer, gettext("The answer to this step must be a list of the lines' texts."))
         if sorted(lines) != sorted(self.lines):
-            raise AnswerError("Use each line shown once. If they have changed, reload the page.")
+            raise AnswerError(gettext("Use each line shown once. If they have changed, reload the page."))
         if tuple(lines) == self.lines or (self._is_code and self._does_the_same(lines, context)):
-            return Verdict(1, "That's right.")
-        return Verdict(0, "That is not a right order. For each line, ask what must have happened before it.")
+            return Verdict(1, gettext("That's right."))
+        return Verdict(0, gettext("That is not a right order. For each line, ask what must have happened before it."))
 
     def right_answer(self, context: Context) -> object:
         return list(self.lines)

@@ -7,6 +7,7 @@ from pydantic import Field, TypeAdapter
 from app.checking.verdict import Verdict
 from app.kinds.base import AnswerError, Context, Shuffle, Step, answer_as, by_share
 from app.spec import Prose
+from app.text.messages import gettext, ngettext
 
 _MAPPING = TypeAdapter(dict[str, str])
 
@@ -26,12 +27,21 @@ class PairsStep(Step):
         return "\n\nwith\n\n".join("\n".join(f"- {text}" for text in shown[side]) for side in ("lefts", "rights"))
 
     def grade(self, answer: object, context: Context) -> Verdict:
-        chosen = answer_as(_MAPPING, answer, "a mapping from left texts to right texts")
+        chosen = answer_as(
+            _MAPPING, answer, gettext("The answer to this step must be a mapping from left texts to right texts.")
+        )
         if not chosen or not chosen.keys() <= self.pairs.keys():
-            raise AnswerError("Match the items shown. If they have changed, reload the page.")
+            raise AnswerError(gettext("Match the items shown. If they have changed, reload the page."))
         # The marks follow the answer's order, which tells nothing of the author's.
         lefts = [*chosen, *(self.pairs.keys() - chosen.keys())]
-        return by_share([chosen.get(left) == self.pairs[left] for left in lefts], "pairs")
+        parts = [chosen.get(left) == self.pairs[left] for left in lefts]
+        share = ngettext(
+            "%(count)s of %(total)s pairs is right.",
+            "%(count)s of %(total)s pairs are right.",
+            sum(parts),
+            total=len(parts),
+        )
+        return by_share(parts, share)
 
     def right_answer(self, context: Context) -> object:
         return dict(self.pairs)

@@ -9,6 +9,7 @@ from app.checking.verdict import BrokenStepError, Verdict
 from app.kinds.base import TEXT, AnswerError, Context, Shuffle, answer_as
 from app.kinds.runnable import ProgramStep
 from app.spec import Verbatim
+from app.text.messages import gettext
 from sandbox.protocol import Job, Prelude
 
 
@@ -26,19 +27,21 @@ class PredictStep(ProgramStep):
         return {"code": self.code}
 
     def grade(self, answer: object, context: Context) -> Verdict:
-        guess = answer_as(TEXT, answer, "text")
+        guess = answer_as(TEXT, answer, gettext("The answer to this step must be text."))
         if not tidy(guess):
-            raise AnswerError("Type what you think the program prints.")
+            raise AnswerError(gettext("Type what you think the program prints."))
         expected = self.right_answer(context)
         comparison = Comparison(expected, guess, self.match)
         if comparison.first_difference is None:
-            return Verdict(1, "That's right.")
+            return Verdict(1, gettext("That's right."))
         # The feedback quotes nothing, as that would be the answer.
         if matches(expected, guess, self.match.model_copy(update={"ignore_spacing": True})):
-            return Verdict(0, "Nearly: only the spacing differs from what Python prints.")
+            return Verdict(0, gettext("Nearly: only the spacing differs from what Python prints."))
         if comparison.first_difference:
-            return Verdict(0, f"Right up to line {comparison.first_difference}, but not after that.")
-        return Verdict(0, "It prints something else. Follow it line by line, and note each value.")
+            return Verdict(
+                0, gettext("Right up to line %(line)s, but not after that.", line=comparison.first_difference)
+            )
+        return Verdict(0, gettext("It prints something else. Follow it line by line, and note each value."))
 
     def job(self, context: Context) -> Job:
         return self.surroundings(context, authors=True).job(self.code)

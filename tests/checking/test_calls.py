@@ -15,7 +15,7 @@ SQUARE = "def f(n):\n    return n * n\n"
         ("name and print(f'Hello, {name}')", "right in all"),
         ("pass", "`greet('Ann')` does not print what it should. Your program printed nothing"),
         ("print('hello,', name)", "capital letters"),
-        ("print('Hello,', name)", "on a hidden case your program does not print the expected text"),
+        ("print('Hello,', name)", "On a hidden case your program does not print the expected text"),
     ],
 )
 def test_what_a_call_prints_is_compared_where_the_solutions_function_prints(grade, body, words):

@@ -82,7 +82,7 @@ def test_the_other_published_results_hold(grade):
         (
             "data-basics/plotting/bills",
             lambda code: code.replace("plt.scatter", "plt.bar"),
-            "The plot shows bars, where it should show points.",
+            "The plot should show points. It has bars, which the task does not ask for.",
         ),
     ],
 )

@@ -17,7 +17,7 @@ from app.authoring.importing.source import names, without
 from app.authoring.importing.state import FILES, RANDOM, Draft, Failure
 from app.authoring.importing.trial import Run
 from app.checking.exercise import program as joined
-from app.checking.wording import listed
+from app.text.wording import listed
 from sandbox.observations import Value
 
 Keys = dict[str, Any]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from app.checking.keys import PlotPart
 from app.checking.verdict import Failure, Finding
+from app.text.messages import gettext
 from sandbox.drawing import Drawing, Panel
 
 MOST_POINTS = 300_000
@@ -14,9 +15,11 @@ def difference(parts: Sequence[PlotPart], wanted: Drawing, drawn: Drawing) -> Fi
     if wanted == drawn or not wanted.panels:
         return None
     if drawn.too_large:
-        return Finding(Failure.PLOT, "Your program's plots hold far more data than expected.")
+        return Finding(Failure.PLOT, gettext("Your program's plots hold far more data than expected."))
     if not drawn.panels:
-        sentence = "Your figure cannot be drawn." if drawn.unreadable else "Your program drew no plot."
+        sentence = (
+            gettext("Your figure cannot be drawn.") if drawn.unreadable else gettext("Your program drew no plot.")
+        )
         return Finding(Failure.PLOT, sentence)
     from app.checking.plots import matching  # a server whose lessons grade no plots never loads NumPy
 

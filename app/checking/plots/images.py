@@ -6,13 +6,14 @@ from app.checking.plots.marks import Chart, Table
 from app.checking.plots.rulers import Ruler
 from app.checking.plots.ticks import words
 from app.checking.plots.units import show_number
-from app.checking.wording import counted, quote
+from app.text.messages import Message, gettext
+from app.text.wording import listed, quote
 from sandbox.drawing import Series
 
 _MOST_TRIED = 4
 
 
-def difference(want: Chart, got: Chart) -> str | None:
+def difference(want: Chart, got: Chart) -> Message | None:
     for place, image in enumerate(want.images):
         candidates = [*got.images[place : place + 1], *got.images[:_MOST_TRIED]]
         faults = (_cells(image[1], cells) or _placing(want, image[0], got, series) for series, cells in candidates)
@@ -21,7 +22,7 @@ def difference(want: Chart, got: Chart) -> str | None:
     return None
 
 
-def _cells(want: Table, got: Table) -> str | None:
+def _cells(want: Table, got: Table) -> Message | None:
     tolerance = Ruler.along("", want.ravel(), show_number).tolerance
 
     def wrong(cells: Table) -> Table:
@@ -31,37 +32,60 @@ def _cells(want: Table, got: Table) -> str | None:
     if want.shape == got.shape and not wrong(got).any():
         return None
     for turned, sentence in (
-        (got.swapaxes(0, 1), "The image has its rows and columns swapped."),
-        (got[::-1], "The image is upside down: its top row should be at the bottom."),
-        (got[:, ::-1], "The image is mirrored: its left column should be on the right."),
+        (got.swapaxes(0, 1), gettext("The image has its rows and columns swapped.")),
+        (got[::-1], gettext("The image is upside down: its top row should be at the bottom.")),
+        (got[:, ::-1], gettext("The image is mirrored: its left column should be on the right.")),
     ):
         if turned.shape == want.shape and not wrong(turned).any():
             return sentence
     if want.shape[2] != got.shape[2]:
-        return f"The image should hold {'one value' if want.shape[2] == 1 else 'three colours'} in each cell."
+        return (
+            gettext("The image should hold one value in each cell.")
+            if want.shape[2] == 1
+            else gettext("The image should hold a colour in each cell.")
+        )
     if want.shape != got.shape:
-        size = f"{counted(got.shape[0], 'row')} and {counted(got.shape[1], 'column')}"
-        return f"The image has {size}, expected {want.shape[0]:,} and {want.shape[1]:,}."
+        size, expected = (f"{cells.shape[0]} \N{MULTIPLICATION SIGN} {cells.shape[1]}" for cells in (got, want))
+        return gettext("The image has %(size)s cells, rows first, expected %(expected)s.", size=size, expected=expected)
     cell = np.unravel_index(wrong(got).argmax(), want.shape)
-    shown, expected = ("empty" if np.isnan(cells[cell]) else show_number(cells[cell]) for cells in (got, want))
-    return f"In the image, the cell in row {cell[0] + 1} and column {cell[1] + 1} is {shown}, expected {expected}."
+    row, column, shown, expected = int(cell[0]) + 1, int(cell[1]) + 1, show_number(got[cell]), show_number(want[cell])
+    return gettext(
+        "In the image, the cell in row %(row)s and column %(column)s is %(got)s, expected %(expected)s.",
+        row=row,
+        column=column,
+        got=shown,
+        expected=expected,
+    )
 
 
-def _placing(want: Chart, image: Series, got: Chart, their_image: Series) -> str | None:
-    for axis, noun in enumerate(("column", "row")):
+def _placing(want: Chart, image: Series, got: Chart, their_image: Series) -> Message | None:
+    for axis, name in enumerate("xy"):
         names, their_names = _names(want, image, axis), _names(got, their_image, axis)
         if names and not names.keys() & their_names.keys():
-            return f"The image's {noun}s have no names. The first should be called {quote(names[min(names)])}."
+            expected = listed(quote(names[place]) for place in sorted(names))
+            return gettext(
+                "The names along the %(name)s-axis are missing: expected %(expected)s.", name=name, expected=expected
+            )
         for place in sorted(names.keys() & their_names.keys()):
             if words(names[place]) != words(their_names[place]):
                 shown, expected = quote(their_names[place]), quote(names[place])
-                return f"The image's {noun} {place + 1} is called {shown}, expected {expected}."
+                return gettext(
+                    "Along the %(name)s-axis the image has the name %(got)s where %(expected)s is expected.",
+                    name=name,
+                    got=shown,
+                    expected=expected,
+                )
         edges, their_edges = (np.array(each.edges[2 * axis : 2 * axis + 2]) for each in (image, their_image))
         cells = image.shape[1 - axis]
         counts_cells = np.ptp(edges) in (0, cells) and edges.min() in (-0.5, 0)
         if not names and not counts_cells and not (abs(edges - their_edges) <= np.ptp(edges) / cells).all():
             start, end = map(show_number, np.sort(edges))
-            return f"Along the {'xy'[axis]}-axis the image should reach from {start} to {end}."
+            return gettext(
+                "Along the %(name)s-axis the image should reach from %(start)s to %(end)s.",
+                name=name,
+                start=start,
+                end=end,
+            )
     return None
 
 

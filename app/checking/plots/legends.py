@@ -7,7 +7,8 @@ from app.checking.plots.marks import Marks
 from app.checking.plots.rulers import Frame
 from app.checking.plots.scene import Scene
 from app.checking.plots.ticks import words
-from app.checking.wording import listed, quote
+from app.text.messages import Message, gettext
+from app.text.wording import listed, quote
 from sandbox.drawing import Panel, SeriesType
 
 _MOST_RIVALS = 12
@@ -22,17 +23,21 @@ _FAMILIES: dict[str, tuple[SeriesType, ...]] = {
 }
 
 
-def entry_difference(want: Panel, got: Panel) -> str | None:
+def entry_difference(want: Panel, got: Panel) -> Message | None:
     if want.legend and not got.legend:
-        return "The plot has no legend. Give what you draw a `label=`, then call `plt.legend()`."
+        return gettext("The plot has no legend. Give what you draw a `label=`, then call `plt.legend()`.")
     theirs = {words(entry.text): quote(entry.text) for entry in got.legend}
     missing = dict.fromkeys(quote(entry.text) for entry in want.legend if words(entry.text) not in theirs)
     if missing:
-        return f"The legend lacks {listed(missing)}: it has {listed(theirs.values())}. Check each `label=`."
+        return gettext(
+            "The legend lacks %(missing)s: it has %(got)s. Check each `label=`.",
+            missing=listed(missing),
+            got=listed(theirs.values()),
+        )
     return None
 
 
-def naming_difference(want: Panel, got: Panel, scene: Scene, compared: set[SeriesType]) -> str | None:
+def naming_difference(want: Panel, got: Panel, scene: Scene, compared: set[SeriesType]) -> Message | None:
     """Data of a type that is not `compared` may differ, and is then wrongly named only if it is another entry's."""
     names, their_names = _names(want), _names(got)
     texts = {words(entry.text): quote(entry.text) for entry in want.legend}
@@ -41,16 +46,30 @@ def naming_difference(want: Panel, got: Panel, scene: Scene, compared: set[Serie
         family = _family(wanted, theirs) or _family(wanted, wanted)
         if family is None or _same(family, wanted, theirs, scene.frame):
             continue
-        plural = family in ("points", "bars")
-        subject = f"The {family} called {texts[text]} {'show' if plural else 'shows'}"
+        name = texts[text]
         for other in islice((other for other in names if other != text), _MOST_RIVALS):
             if _same(family, scene.want.named(names[other]), theirs, scene.frame):
-                return f"{subject} the data that belongs to {texts[other]}."
+                return _swapped(family, name, texts[other])
         if any(wanted.has(kind) for kind in compared.intersection(_FAMILIES[family])):
-            if not theirs.has(*_FAMILIES[family]):
-                return f"The legend's entry {texts[text]} does not stand for the {family} that it should name."
-            return f"{subject} other data than expected. Check which call has that `label=`."
+            return gettext(
+                "The legend's entry %(name)s does not stand for the data that it should. Check which call has "
+                "that `label=`.",
+                name=name,
+            )
     return None
+
+
+def _swapped(family: str, name: str, owner: str) -> Message:
+    match family:
+        case "line":
+            return gettext("The line called %(name)s shows the data that belongs to %(owner)s.", name=name, owner=owner)
+        case "points":
+            return gettext(
+                "The points called %(name)s show the data that belongs to %(owner)s.", name=name, owner=owner
+            )
+        case "bars":
+            return gettext("The bars called %(name)s show the data that belongs to %(owner)s.", name=name, owner=owner)
+    return gettext("The legend's entry %(name)s stands for the data that belongs to %(owner)s.", name=name, owner=owner)
 
 
 def _names(panel: Panel) -> dict[str, list[tuple[int, int | None]]]:

@@ -4,16 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.checking.plots.marks import SERIES, Marks, Table
-from app.checking.plots.points import wrong_along, wrong_places
+from app.checking.plots.points import lacks_points, wrong_along, wrong_places
 from app.checking.plots.rulers import Frame, Keys, combined, lacking
 from app.checking.plots.strokes import Stroke, stands_for
+from app.text.messages import Message, gettext
 
 _MOST_STROKES = 60  # more than this are compared by their points alone
 _SHORTEST_LEVEL = 0.25
 _LONG_LINE = 10_000  # a shorter one is cheap enough to search for the most telling sentence
 
 
-def difference(want: Marks, got: Marks, frame: Frame) -> str | None:
+def difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
     wanted, theirs = want["line"], got["line"]
     match _unpaired(wanted, theirs, frame):
         case [], []:
@@ -43,9 +44,16 @@ def difference(want: Marks, got: Marks, frame: Frame) -> str | None:
             return None
         if level := next((line for line in lost if line in levels), None):
             return _lost_guide(level, other, frame)
-    if not lacking(keys, their_keys).any() and not lacking(their_keys, keys).any():
-        return "The line visits the right points in another order, or has other gaps. Sort them before you plot."
-    return wrong_places("line", wanted, theirs, (keys, their_keys), frame)
+    if not lacking(keys, their_keys).any():
+        if (surplus := lacking(their_keys, keys)).any():
+            point = frame.show(theirs[surplus.argmax()])
+            return gettext(
+                "The plot has a line that goes through further points than expected, such as %(point)s.", point=point
+            )
+        return gettext(
+            "The line visits the right points in another order, or has other gaps. Sort them before you plot."
+        )
+    return wrong_places(wanted, theirs, (keys, their_keys), frame)
 
 
 def _unpaired(want: Table, got: Table, frame: Frame) -> tuple[list[Table], list[Table]]:
@@ -66,7 +74,7 @@ def _unpaired(want: Table, got: Table, frame: Frame) -> tuple[list[Table], list[
     return lost, theirs
 
 
-def _moved_along_one_axis(want: Table, got: Table, frame: Frame) -> str | None:
+def _moved_along_one_axis(want: Table, got: Table, frame: Frame) -> Message | None:
     """A line that goes steadily along one axis, over the same values, can be no other way to draw the solution's."""
     for axis in (0, 1):
         steps = np.diff(want[:, axis])
@@ -74,24 +82,23 @@ def _moved_along_one_axis(want: Table, got: Table, frame: Frame) -> str | None:
             if frame[axis].agrees(want[:, axis], theirs[:, axis]) and np.ptp(want[:, 1 - axis]) > 0:
                 ruler, values = frame[1 - axis], (want[:, 1 - axis], theirs[:, 1 - axis])
                 if (wrong := ~(abs(values[0] - values[1]) <= ruler.tolerance)).sum() > len(want) / 2:
-                    return wrong_along("line", ruler, values[0].min(), np.fmin.reduce(values[1]))
-                example = frame.show(want[wrong.argmax()])
-                return f"The line lacks {wrong.sum():,} of the {len(want):,} expected points, such as {example}."
+                    return wrong_along(ruler, values[0].min(), np.fmin.reduce(values[1]))
+                return lacks_points(int(wrong.sum()), len(want), frame.show(want[wrong.argmax()]))
     return None
 
 
-def _lies_elsewhere(want: Table, got: Table, frame: Frame) -> str | None:
+def _lies_elsewhere(want: Table, got: Table, frame: Frame) -> Message | None:
     """A long curve that reaches further or less far than the solution's is another, whatever its points."""
     if len(want) < _LONG_LINE or np.isnan(want).any() or Stroke.of(want[:: len(want) // 100], frame).ends is not None:
         return None
     for axis in (0, 1):
         own, theirs = (np.array([end.reduce(each[:, axis]) for end in (np.fmin, np.fmax)]) for each in (want, got))
         if (abs(own - theirs) > frame[axis].span / 100).any():
-            return wrong_along("line", frame[axis], own[0], theirs[0])
+            return wrong_along(frame[axis], own[0], theirs[0])
     return None
 
 
-def guide_difference(want: Marks, got: Marks, frame: Frame) -> str | None:
+def guide_difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
     """Further guides do no harm."""
     guides = want["guide"]
     lost = np.ones(len(guides), bool)
@@ -147,16 +154,21 @@ def _rivals(theirs: list[Stroke], wanted: list[Stroke], levels: set[Stroke]) -> 
     return {line for line in theirs if line.beside_axis in axes}
 
 
-def _lost_guide(guide: Stroke, theirs: _Strokes, frame: Frame) -> str:
+def _lost_guide(guide: Stroke, theirs: _Strokes, frame: Frame) -> Message:
     def place(stroke: Stroke, axis: int) -> str:
         ruler = frame[axis]
         return ruler.show(ruler.low + stroke.points[0, axis] * ruler.span)
 
     if (along := guide.beside_axis) is None:
         through: Table = guide.points * (frame.x.span, frame.y.span) + (frame.x.low, frame.y.low)
-        return f"The plot lacks the straight line through {frame.show(through[0])} and {frame.show(through[-1])}."
-    word, name, level = ("horizontal", "vertical")[along], frame[1 - along].name, place(guide, 1 - along)
-    beside = [stroke for stroke in theirs.all if stroke.beside_axis == along]
-    if len(beside) == 1 and place(beside[0], 1 - along) != level:
-        return f"The {word} line is at {name} = {place(beside[0], 1 - along)}, expected {level}."
-    return f"The plot lacks the {word} line at {name} = {level}."
+        first, second = frame.show(through[0]), frame.show(through[-1])
+        return gettext("The plot lacks the straight line through %(first)s and %(second)s.", first=first, second=second)
+    expected = place(guide, 1 - along)
+    beside = [place(stroke, 1 - along) for stroke in theirs.all if stroke.beside_axis == along]
+    if len(beside) == 1 and (got := beside[0]) != expected:
+        if along:
+            return gettext("The vertical line is at x = %(got)s, expected %(expected)s.", got=got, expected=expected)
+        return gettext("The horizontal line is at y = %(got)s, expected %(expected)s.", got=got, expected=expected)
+    if along:
+        return gettext("The plot lacks the vertical line at x = %(expected)s.", expected=expected)
+    return gettext("The plot lacks the horizontal line at y = %(expected)s.", expected=expected)

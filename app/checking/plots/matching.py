@@ -8,7 +8,8 @@ import numpy as np
 from app.checking.keys import PlotPart
 from app.checking.plots import marks, panels
 from app.checking.plots.marks import Chart
-from app.checking.wording import quote
+from app.text.messages import Message, gettext, sentences, verbatim
+from app.text.wording import quote
 from sandbox.drawing import Drawing
 
 # A panel is sought among as many others as this many points allow, and among a few at any size.
@@ -17,12 +18,12 @@ _FEWEST_TRIES = 4
 _NEARLY = 0.01
 
 
-def difference(parts: Sequence[PlotPart], wanted: Drawing, drawn: Drawing) -> str | None:
+def difference(parts: Sequence[PlotPart], wanted: Drawing, drawn: Drawing) -> Message | None:
     with np.errstate(all="ignore"):
         try:
             theirs = marks.charts(drawn)
         except ValueError:
-            return "Your figure cannot be read."
+            return gettext("Your figure cannot be read.")
         return _Matching(parts, marks.charts(wanted), theirs).difference()
 
 
@@ -32,17 +33,21 @@ class _Matching:
         self._turns = _turns(wanted) | _turns(theirs)
         self._partners: dict[Chart, Chart] = {}
 
-    def difference(self) -> str | None:
+    def difference(self) -> Message | None:
         if len(self._theirs) < len(self._wanted):
-            return f"The task asks for {len(self._wanted)} plots, and your program drew {len(self._theirs)}."
+            return gettext(
+                "The task asks for %(expected)s plots, and your program drew %(got)s.",
+                expected=len(self._wanted),
+                got=len(self._theirs),
+            )
         return next(filter(None, map(self._find, self._wanted)), None)
 
-    def _find(self, want: Chart) -> str | None:
+    def _find(self, want: Chart) -> Message | None:
         types = panels.compared_types(self._parts, want, self._wanted)
         alone = self._turns[want][1] == 1
         unused = [got for got in self._theirs if got not in self._partners.values()]
         unused.sort(key=lambda got: (not self._in_place(want, got), self._turns[got] != self._turns[want]))
-        closest: tuple[int, str] = (-1, "")
+        closest = (-1, verbatim(""))
         for got in unused[: max(_FEWEST_TRIES, _POINTS_TO_TRY // (want.size + 5000))]:
             stages = enumerate(panels.faults(self._parts, types, want, got, alone=alone))
             fault = next(((stage, sentence) for stage, sentence in stages if sentence), None)
@@ -55,7 +60,7 @@ class _Matching:
                 closest = fault
         if len(self._wanted) == 1:
             return closest[1]
-        return f"In {self._name(want)}: {closest[1][0].lower()}{closest[1][1:]}"
+        return sentences(self._which(want), closest[1])
 
     def _in_place(self, want: Chart, got: Chart) -> bool:
         """Whether it lies as it should to the panels of the same figure that have been found."""
@@ -63,20 +68,29 @@ class _Matching:
             return self._turns[got][1] - self._turns[got][0] >= self._turns[want][1]  # there is room for the others
         return all(_bearing(want, other) == _bearing(got, partner) for other, partner in found)
 
-    def _misplaced(self, want: Chart, got: Chart) -> str:
+    def _misplaced(self, want: Chart, got: Chart) -> Message:
         if self._turns[got][1] < self._turns[want][1]:
-            return f"The {self._turns[want][1]} plots should be panels of one figure, as `plt.subplots` makes them."
+            return gettext("The plots should be panels of one figure, as `plt.subplots` makes them.")
         places = [chart.panel.place for chart in self._wanted if chart.panel.figure == want.panel.figure]
         tops, lefts = ({place[axis] for place in places} for axis in (0, 1))
+        rows, columns = len(tops), len(lefts)
         row, column = sorted(tops).index(want.panel.place[0]) + 1, sorted(lefts).index(want.panel.place[1]) + 1
-        return (
-            f"One of your panels is right but in another place. It belongs in row {row} and column {column} "
-            f"of a grid of {len(tops)} by {len(lefts)}."
+        return gettext(
+            "One of your panels is right but in another place. It belongs in row %(row)s and column "
+            "%(column)s of a grid of %(rows)s by %(columns)s.",
+            row=row,
+            column=column,
+            rows=rows,
+            columns=columns,
         )
 
-    def _name(self, want: Chart) -> str:
-        number = self._wanted.index(want) + 1
-        return f"plot {number} ({quote(want.panel.title)})" if want.panel.title else f"plot {number}"
+    def _which(self, want: Chart) -> Message:
+        number, title = self._wanted.index(want) + 1, want.panel.title
+        return (
+            gettext("Plot %(number)s (%(title)s) differs.", number=number, title=quote(title))
+            if title
+            else gettext("Plot %(number)s differs.", number=number)
+        )
 
 
 def _turns(charts: list[Chart]) -> dict[Chart, tuple[int, int]]:

@@ -6,6 +6,7 @@ from app.checking.keys import PlotPart
 from app.checking.plots import bars, images, legends, lines, pies, points, scene, texts
 from app.checking.plots.marks import Chart
 from app.checking.plots.scene import Scene
+from app.text.messages import Message, gettext, sentences
 from sandbox.drawing import SeriesType
 
 _POINTS: set[SeriesType] = {"points", "markers", "bars"}
@@ -16,15 +17,24 @@ _OWN_TYPES: dict[PlotPart, set[SeriesType]] = {
     "groups": _POINTS,
 }
 # The first that a panel has says what kind of chart it is.
-_NOUNS: dict[SeriesType, str] = {
-    "box": "a box plot",
-    "pie": "a pie",
-    "bars": "bars",
-    "points": "points",
-    "area": "a filled area",
-    "line": "a line",
-    "markers": "points",
-    "image": "an image",
+_SHOULD_SHOW: dict[SeriesType, Message] = {
+    "box": gettext("The plot should show a box plot."),
+    "pie": gettext("The plot should show a pie."),
+    "bars": gettext("The plot should show bars."),
+    "points": gettext("The plot should show points."),
+    "area": gettext("The plot should show a filled area."),
+    "line": gettext("The plot should show a line."),
+    "markers": gettext("The plot should show points."),
+    "image": gettext("The plot should show an image."),
+}
+_SHOWS: dict[SeriesType, Message] = {
+    "box": gettext("It has a box plot, which the task does not ask for."),
+    "pie": gettext("It has a pie, which the task does not ask for."),
+    "bars": gettext("It has bars, which the task does not ask for."),
+    "points": gettext("It has points instead."),
+    "area": gettext("It has a filled area instead."),
+    "line": gettext("It has a line instead."),
+    "image": gettext("It has an image instead."),
 }
 
 
@@ -42,12 +52,12 @@ def compared_types(parts: Sequence[PlotPart], chart: Chart, all_charts: list[Cha
 
 def faults(
     parts: Sequence[PlotPart], types: set[SeriesType], want: Chart, got: Chart, *, alone: bool
-) -> Iterator[str | None]:
+) -> Iterator[Message | None]:
     """A sentence or None for each stage, to be read up to the first sentence. The data comes before its wording."""
     yield _wrong_kind(types, want, got)
     names_data = "legend" in parts and any(entry.names for entry in want.panel.legend)
     overlay = scene.overlay(want, got) if types or names_data else None
-    yield overlay if types and isinstance(overlay, str) else None
+    yield overlay if types and isinstance(overlay, Message) else None
     if isinstance(overlay, Scene):
         yield from _data_faults(types, overlay)
         yield images.difference(want, got) if "image" in types else None
@@ -68,7 +78,7 @@ def _types_in(chart: Chart) -> set[SeriesType]:
     return {kind for kind in chart.marks.tables if chart.marks.has(kind)} | ({"image"} if chart.images else set())
 
 
-def _wrong_kind(types: set[SeriesType], want: Chart, got: Chart) -> str | None:
+def _wrong_kind(types: set[SeriesType], want: Chart, got: Chart) -> Message | None:
     if not types:
         return None
     own, drawn = _types_in(want), _types_in(got)
@@ -77,21 +87,17 @@ def _wrong_kind(types: set[SeriesType], want: Chart, got: Chart) -> str | None:
         "markers": {"points"},
         "line": {"guide", "area"} if "area" in own else {"guide"},
     }
-    surplus = [kind for kind in _NOUNS if kind in drawn - own]
-    for kind in (kind for kind in _NOUNS if kind in types and not drawn & {kind, *stand_ins.get(kind, ())}):
-        if surplus:
-            return f"The plot shows {_NOUNS[surplus[0]]}, where it should show {_NOUNS[kind]}."
-        return f"The plot should also show {_NOUNS[kind]}."
-    if surplus and surplus[0] in ("box", "pie", "bars"):
-        return f"The plot shows {_NOUNS[surplus[0]]}, which the task does not ask for."
-    lined_up: tuple[tuple[SeriesType, str], ...] = (("bars", "bars"), ("box", "boxes"))
-    turned = (
-        bars.orientation_difference(noun, want.marks[kind], got.marks[kind]) for kind, noun in lined_up if kind in types
-    )
+    surplus = next((kind for kind in _SHOWS if kind in drawn - own), None)
+    for kind, said in _SHOULD_SHOW.items():
+        if kind in types and not drawn & {kind, *stand_ins.get(kind, ())}:
+            return sentences(said, _SHOWS[surplus] if surplus else None)
+    if surplus in ("box", "pie", "bars"):
+        return sentences(gettext("The plot shows more than it should."), _SHOWS[surplus])
+    turned = (bars.orientation_difference(want.marks[kind], got.marks[kind]) for kind in types & {"bars", "box"})
     return next(filter(None, turned), None)
 
 
-def _data_faults(types: set[SeriesType], overlay: Scene) -> Iterator[str | None]:
+def _data_faults(types: set[SeriesType], overlay: Scene) -> Iterator[Message | None]:
     marks = overlay.want, overlay.got, overlay.frame
     yield bars.difference(*marks) if "bars" in types and overlay.want.has("bars") else None
     yield bars.box_difference(*marks) if "box" in types else None

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from app.checking.plots.marks import COLOUR, SERIES, Chart, Marks
 from app.checking.plots.ticks import words
-from app.checking.wording import counted, listed, quote
+from app.text.messages import Message, gettext, ngettext
+from app.text.wording import listed, quote
 
 _TOLERANCE = 1e-6
 
@@ -16,20 +17,34 @@ class _Slice:
     name: str
 
 
-def difference(want: Chart, got: Chart) -> str | None:
+def difference(want: Chart, got: Chart) -> Message | None:
     wanted, theirs = _slices(want), _slices(got)
     if len(wanted) != len(theirs):
-        return f"The pie has {counted(len(theirs), 'slice')}, expected {len(wanted):,}."
+        return ngettext(
+            "The pie has %(count)s slice, expected %(expected)s.",
+            "The pie has %(count)s slices, expected %(expected)s.",
+            len(theirs),
+            expected=len(wanted),
+        )
     if named := all(each.name for each in wanted):
         lost = Counter(words(each.name) for each in wanted) - Counter(words(each.name) for each in theirs)
         if lost:
             names = (quote(each.name) for each in wanted if words(each.name) in lost)
-            return f"The pie has no slice called {listed(names)}."
+            return gettext("The pie has no slice called %(names)s.", names=listed(names))
         wanted, theirs = (sorted(slices, key=lambda each: words(each.name)) for slices in (wanted, theirs))
     for own, other in zip(wanted, theirs, strict=True):
         if abs(own.share - other.share) > _TOLERANCE:
-            which = f"The slice called {quote(own.name)}" if named else "One slice"
-            return f"{which} takes {100 * other.share:.5g}% of the pie, expected {100 * own.share:.5g}%."
+            name, shown, expected = quote(own.name), f"{100 * other.share:.5g}", f"{100 * own.share:.5g}"
+            if named:
+                return gettext(
+                    "The slice called %(name)s takes %(got)s%% of the pie, expected %(expected)s%%.",
+                    name=name,
+                    got=shown,
+                    expected=expected,
+                )
+            return gettext(
+                "One slice takes %(got)s%% of the pie, expected %(expected)s%%.", got=shown, expected=expected
+            )
     return None
 
 

@@ -5,13 +5,13 @@ import numpy as np
 from app.checking.plots.bars import bar_keys
 from app.checking.plots.marks import COLOUR, Marks, Table
 from app.checking.plots.rulers import Frame, Keys, Ruler, combined, distinct, lacking
-from app.checking.wording import counted
+from app.text.messages import Message, gettext, ngettext, sentences
 
 _MOST_GROUPS = 20  # with more colours than this, they are a scale
 _SAMPLE = 200
 
 
-def difference(want: Marks, got: Marks, frame: Frame, *, with_markers: bool) -> str | None:
+def difference(want: Marks, got: Marks, frame: Frame, *, with_markers: bool) -> Message | None:
     """`with_markers` asks for the markers on the solution's lines too. The learner's lines may always have some."""
     wanted, theirs = want.of("points", "markers") if with_markers else want["points"], got.of("points", "markers")
     if not got.has("line") and frame.agree(wanted, theirs):
@@ -19,10 +19,10 @@ def difference(want: Marks, got: Marks, frame: Frame, *, with_markers: bool) -> 
     keys, their_keys, corners, their_corners = frame.keys(wanted, theirs, want["line"], got["line"])
     loose = their_keys[: len(got["points"])]
     if lacking(keys, their_keys).any() or lacking(loose, np.concatenate([keys, corners])).any():
-        return wrong_places("plot", wanted, theirs, (keys, their_keys), frame)
+        return wrong_places(wanted, theirs, (keys, their_keys), frame)
     joined = len(distinct(keys)) > 1 and lacking(keys, corners).any() and not lacking(keys, their_corners).any()
     if joined and (got.has("markers") or not _in_line(wanted, frame)):
-        return "The points are joined by a line, where they should stand alone, as in a scatter plot."
+        return gettext("The points are joined by a line, where they should stand alone, as in a scatter plot.")
     return None
 
 
@@ -32,11 +32,11 @@ def _in_line(points: Table, frame: Frame) -> bool:
     return bool(abs(spread @ (furthest[1], -furthest[0])).max() < 1e-6)
 
 
-def area_difference(want: Marks, got: Marks, frame: Frame) -> str | None:
+def area_difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
     keys, their_keys = frame.keys(want["area"], got["area"])
     corners, their_corners = _corners(keys), _corners(their_keys)
     if lacking(corners, their_keys).any() or lacking(their_corners, keys).any():
-        return "The filled area has another outline than expected. Check what it is filled between."
+        return gettext("The filled area has another outline than expected. Check what it is filled between.")
     return None
 
 
@@ -50,13 +50,13 @@ def _corners(keys: Keys) -> Keys:
     return np.compress(~(on_edge | starts_or_ends), keys)
 
 
-def group_difference(want: Marks, got: Marks, frame: Frame) -> str | None:
+def group_difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
     """The places are known to agree."""
     if want.has("bars"):
-        noun, wanted, theirs = "bars", want["bars"], got["bars"]
+        wanted, theirs = want["bars"], got["bars"]
         keys, their_keys = bar_keys(wanted, theirs, frame)
     else:
-        noun, wanted, theirs = "points", want.of("points", "markers"), got.of("points", "markers")
+        wanted, theirs = want.of("points", "markers"), got.of("points", "markers")
         keys, their_keys = frame.keys(wanted, theirs)
     shared = ~lacking(their_keys, keys)
     colours, their_colours = (table[:, COLOUR].astype(np.uint64) + np.uint64(1) for table in (wanted, theirs[shared]))
@@ -67,13 +67,20 @@ def group_difference(want: Marks, got: Marks, frame: Frame) -> str | None:
         return None
     if is_scale and len(their_groups) > _MOST_GROUPS / 2:
         same = _same_scale(keys, colours, their_keys[shared], their_colours)
-        return None if same else f"The colours of the {noun} follow other values than expected."
+        return None if same else gettext("The colours follow other values than expected.")
     if len(their_groups) == 1 or (len(their_groups) == 2 and len(groups) > 3):
-        cure = "Pass their labels as `c=`, or draw one scatter for each." if noun == "points" else ""
-        return f"The groups all have one colour. {cure}".strip()
+        cure = None if want.has("bars") else gettext("Pass their labels as `c=`, or draw one scatter for each.")
+        return sentences(gettext("The groups all have one colour."), cure)
     if len(groups) != len(their_groups):
-        return f"The {noun} come in {counted(len(their_groups), 'colour')}, expected {len(groups)}."
-    return f"The colours group the {noun} in another way than expected. Colour each by its own label."
+        return ngettext(
+            "The data comes in %(count)s colour, expected %(expected)s.",
+            "The data comes in %(count)s colours, expected %(expected)s.",
+            len(their_groups),
+            expected=len(groups),
+        )
+    return gettext(
+        "The colours group the data in another way than expected. Colour each point or bar by its own label."
+    )
 
 
 def _groups(keys: Keys, colours: Keys) -> Keys:
@@ -101,27 +108,45 @@ def _colour_gaps(colours: Keys) -> Table:
     return gaps
 
 
-def wrong_places(thing: str, want: Table, got: Table, keys: tuple[Keys, Keys], frame: Frame) -> str:
+def wrong_places(want: Table, got: Table, keys: tuple[Keys, Keys], frame: Frame) -> Message:
     """Says how two sets of places differ."""
     missing, extra = lacking(*keys), lacking(*keys[::-1])
     total = len(distinct(keys[0]))
     wanted, theirs = (np.sort(table[own > 0, :2], axis=0) for table, own in zip((want, got), keys, strict=True))
     if len(wanted) == len(theirs) > 0:
         if frame.agree(wanted, theirs[:, ::-1]) and not frame.agree(wanted, theirs):
-            return f"The {thing} has its x and y values swapped."
+            return gettext("The x and y values are swapped.")
         wrong = [axis for axis in (0, 1) if (abs(wanted - theirs)[:, axis] > frame[axis].tolerance).any()]
         if not wrong:
-            return f"The {thing} has the right x values and the right y values, but pairs them in another way."
+            return gettext("The x values and the y values are right, but they are paired in another way.")
         if len(wrong) == 1 and missing.sum() > 1:
-            return wrong_along(thing, frame[wrong[0]], wanted[0, wrong[0]], theirs[0, wrong[0]])
+            return wrong_along(frame[wrong[0]], wanted[0, wrong[0]], theirs[0, wrong[0]])
     if missing.any():
-        count, example = len(distinct(keys[0][missing])), frame.show(want[missing.argmax()])
-        return f"The {thing} lacks {count:,} of the {total:,} expected points, such as {example}."
-    count, example = len(distinct(keys[1][extra])), frame.show(got[extra.argmax()])
-    return f"The {thing} has {counted(count, 'point')} too many, such as {example}."
+        return lacks_points(len(distinct(keys[0][missing])), total, frame.show(want[missing.argmax()]))
+    return ngettext(
+        "The plot has %(count)s point too many, such as %(point)s.",
+        "The plot has %(count)s points too many, such as %(point)s.",
+        len(distinct(keys[1][extra])),
+        point=frame.show(got[extra.argmax()]),
+    )
 
 
-def wrong_along(thing: str, ruler: Ruler, lowest: float, their_lowest: float) -> str:
-    start = f": they start at {ruler.show(their_lowest)}, expected {ruler.show(lowest)}"
-    shifted = abs(lowest - their_lowest) > ruler.tolerance
-    return f"The {thing}'s {ruler.name} values are not the expected ones{start if shifted else ''}."
+def lacks_points(missing: int, total: int, point: str) -> Message:
+    return gettext(
+        "The plot lacks %(missing)s of the %(total)s expected points, such as %(point)s.",
+        missing=missing,
+        total=total,
+        point=point,
+    )
+
+
+def wrong_along(ruler: Ruler, lowest: float, their_lowest: float) -> Message:
+    axis, shown, expected = ruler.name, ruler.show(their_lowest), ruler.show(lowest)
+    if abs(lowest - their_lowest) > ruler.tolerance:
+        return gettext(
+            "The %(axis)s values are not the expected ones: they start at %(got)s, expected %(expected)s.",
+            axis=axis,
+            got=shown,
+            expected=expected,
+        )
+    return gettext("The %(axis)s values are not the expected ones.", axis=axis)

@@ -8,6 +8,8 @@ from app.checking.plots import ticks, units
 from app.checking.plots.marks import Chart, Marks, Table
 from app.checking.plots.rulers import Frame, Ruler, nearest
 from app.checking.plots.units import Side
+from app.text.messages import Message, gettext
+from app.text.wording import quote
 from sandbox.drawing import SeriesType
 
 _FREE: tuple[SeriesType, ...] = ("points", "markers", "line", "area", "guide")
@@ -25,14 +27,16 @@ class Scene:
     frame: Frame
 
 
-def overlay(want: Chart, got: Chart) -> Scene | str:
+def overlay(want: Chart, got: Chart) -> Scene | Message:
     """A sentence if their axes differ in a way that leaves no data to compare."""
     if want.panel.projection != got.panel.projection:
-        return f"The plot should have {'ordinary' if _is_flat(want) else want.panel.projection} axes."
-    x = units.common(want, got, 0)
-    y = x if isinstance(x, str) else units.common(want, got, 1)
-    if isinstance(x, str) or isinstance(y, str):
-        return str(y)
+        if (projection := want.panel.projection) == "rectilinear":
+            return gettext("The plot should have ordinary axes.")
+        return gettext("The plot should have axes with the projection %(projection)s.", projection=quote(projection))
+    if isinstance(x := units.common(want, got, 0), Message):
+        return x
+    if isinstance(y := units.common(want, got, 1), Message):
+        return y
     wanted, theirs = _converted(want, (x.want, y.want)), _converted(got, (x.got, y.got))
     _shift_groups(wanted["bars"], theirs["bars"])
     rulers = [Ruler.along("xy"[axis], _coordinates(wanted, axis), show) for axis, show in enumerate((x.show, y.show))]
@@ -40,10 +44,6 @@ def overlay(want: Chart, got: Chart) -> Scene | str:
         _count_turns(marks["bars"], rulers)
     backdrop = bool(want.images) or wanted.has("points", "area", "bars", "box") or _bends(wanted["line"], rulers)
     return Scene(wanted, theirs, Frame(rulers[0], rulers[1], wanted.has("points"), backdrop))
-
-
-def _is_flat(chart: Chart) -> bool:
-    return chart.panel.projection == "rectilinear"
 
 
 def _converted(chart: Chart, sides: tuple[Side, Side]) -> Marks:

@@ -1,30 +1,62 @@
 """Compares titles and the labels of axes."""
 
 from app.checking.plots.ticks import words
-from app.checking.wording import quote
+from app.text.messages import Message, gettext
+from app.text.wording import quote
 from sandbox.drawing import Panel
 
 
-def title_difference(want: Panel, got: Panel, *, alone: bool) -> str | None:
+def title_difference(want: Panel, got: Panel, *, alone: bool) -> Message | None:
     """`alone` says that the solution's figure has no other panel, so that its title may stand over either."""
     if alone and not (want.title and want.figure_title):
         wanted = want.title or want.figure_title
-        same = words(wanted) == words(got.figure_title)
-        return None if same else _text("title", "title", wanted, got.title or got.figure_title)
-    overall = _text("overall title", "suptitle", want.figure_title, got.figure_title, of="figure")
-    return overall or _text("title", "title", want.title, got.title)
+        return _title(wanted, got.title or got.figure_title) if _differs(wanted, got.figure_title) else None
+    if not _differs(want.figure_title, got.figure_title):
+        return _title(want.title, got.title)
+    if not got.figure_title:
+        return gettext(
+            "The figure has no overall title. Add %(expected)s with `plt.suptitle(...)`.",
+            expected=quote(want.figure_title),
+        )
+    return gettext(
+        "The figure's overall title is %(got)s, expected %(expected)s.",
+        got=quote(got.figure_title),
+        expected=quote(want.figure_title),
+    )
 
 
-def label_difference(want: Panel, got: Panel) -> str | None:
-    x = _text("x-axis label", "xlabel", want.x.label, got.x.label)
-    if x and (words(want.x.label), words(want.y.label)) == (words(got.y.label), words(got.x.label)):
-        return "The two axis labels are swapped."
-    return x or _text("y-axis label", "ylabel", want.y.label, got.y.label)
-
-
-def _text(thing: str, call: str, want: str, got: str, of: str = "plot") -> str | None:
-    if not want or words(want) == words(got):
+def _title(want: str, got: str) -> Message | None:
+    if not _differs(want, got):
         return None
     if not got:
-        return f"The {of} has no {thing}. Add {quote(want)} with `plt.{call}(...)`, before `plt.show()`."
-    return f"The {of}'s {thing} is {quote(got)}, expected {quote(want)}."
+        return gettext(
+            "The plot has no title. Add %(expected)s with `plt.title(...)`, before `plt.show()`.", expected=quote(want)
+        )
+    return gettext("The plot's title is %(got)s, expected %(expected)s.", got=quote(got), expected=quote(want))
+
+
+def label_difference(want: Panel, got: Panel) -> Message | None:
+    for axis, wanted, theirs in (("x", want.x.label, got.x.label), ("y", want.y.label, got.y.label)):
+        if not _differs(wanted, theirs):
+            continue
+        if (words(want.x.label), words(want.y.label)) == (words(got.y.label), words(got.x.label)):
+            return gettext("The two axis labels are swapped.")
+        if not theirs:
+            return gettext(
+                "The plot has no %(axis)s-axis label. Add %(expected)s with `plt.%(axis)slabel(...)`, before "
+                "`plt.show()`.",
+                axis=axis,
+                expected=quote(wanted),
+            )
+        return gettext(
+            "The plot's %(axis)s-axis label is %(got)s, expected %(expected)s.",
+            axis=axis,
+            got=quote(theirs),
+            expected=quote(wanted),
+        )
+    return None
+
+
+def _differs(want: str, got: str) -> bool:
+    """A text that the solution does not have is free."""
+    return bool(want) and words(want) != words(got)

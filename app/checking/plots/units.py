@@ -11,7 +11,8 @@ from app.checking.plots import ticks
 from app.checking.plots.marks import Chart, Table
 from app.checking.plots.rulers import nearest
 from app.checking.plots.ticks import Ticks, along, words
-from app.checking.wording import listed, quote
+from app.text.messages import Message, gettext
+from app.text.wording import listed, quote
 from sandbox.drawing import Axis
 
 Conversion = Callable[[Table], Table]
@@ -33,11 +34,16 @@ class Units:
     show: Callable[[float], str]
 
 
-def common(want: Chart, got: Chart, axis: int) -> Units | str:
+def common(want: Chart, got: Chart, axis: int) -> Units | Message:
     """A sentence if the two axes do not show the same kind of thing."""
     name, scale, their_scale = "xy"[axis], want.axes[axis].scale, got.axes[axis].scale
     if scale != their_scale:
-        return f"The {name}-axis has a {their_scale[:20]} scale, where a {scale} scale is expected."
+        return gettext(
+            "The %(name)s-axis has the scale %(got)s, where %(scale)s is expected.",
+            name=name,
+            got=quote(their_scale),
+            scale=quote(scale),
+        )
     wanted, theirs = ticks.read(want, axis), ticks.read(got, axis)
     boxes, their_boxes = (np.unique(along(chart.marks["box"], axis)[:, 0]) for chart in (want, got))
     if len(boxes) and (wanted is None or len(boxes) == 1 or _counts_up(wanted)):
@@ -60,21 +66,34 @@ def _own_labels(chart: Chart, axis: int) -> Ticks | None:
     return Ticks(places, [f"{place:g}" for place in places], places, False, True) if len(places) else None
 
 
-def _by_name(want: Chart, got: Chart, axis: int, wanted: Ticks, theirs: Ticks | None) -> Units | str:
-    expected = listed(map(quote, wanted.texts))
+def _by_name(want: Chart, got: Chart, axis: int, wanted: Ticks, theirs: Ticks | None) -> Units | Message:
+    name, expected = "xy"[axis], listed(map(quote, wanted.texts))
     if theirs is None:
-        return f"The names along the {'xy'[axis]}-axis are missing: expected {expected}."
+        return gettext(
+            "The names along the %(name)s-axis are missing: expected %(expected)s.", name=name, expected=expected
+        )
     names, their_names = ([words(text) for text in each.texts] for each in (wanted, theirs))
     pairs = _paired(names, their_names)
     thinned = not want.marks.has("bars", "box") and set(their_names) <= set(names) and len(pairs) > 1
     if not pairs or not (thinned or set(names) <= set(their_names)):
-        return f"The names along the {'xy'[axis]}-axis are {listed(map(quote, theirs.texts))}, expected {expected}."
+        return gettext(
+            "The names along the %(name)s-axis are %(got)s, expected %(expected)s.",
+            name=name,
+            got=listed(map(quote, theirs.texts)),
+            expected=expected,
+        )
     own, other = (np.array(side) for side in zip(*pairs, strict=True))
     if not _same_order(want.axes[axis], got.axes[axis], own, own[np.argsort(other)]):
         shown = wanted.texts[::-1] if (want.axes[axis].direction != "usual") != bool(axis) else wanted.texts
-        start = "the top" if axis else "the left"
-        order = listed(map(quote, shown))
-        return f"The names along the {'xy'[axis]}-axis are in another order: expected {order}, from {start}."
+        expected = listed(map(quote, shown))
+        if axis:
+            return gettext(
+                "The names along the y-axis are in another order: expected %(expected)s, from the top.",
+                expected=expected,
+            )
+        return gettext(
+            "The names along the x-axis are in another order: expected %(expected)s, from the left.", expected=expected
+        )
     convert = _through(theirs.places[other], wanted.places[own])
 
     def show(value: float) -> str:
@@ -98,7 +117,7 @@ def _same_order(want: Axis, got: Axis, wanted: Sequence[float] | Table, theirs: 
     return as_seen or ("either" in (want.direction, got.direction) and np.array_equal(wanted, theirs))
 
 
-def _by_number(want: Chart, got: Chart, axis: int, wanted: Ticks | None, theirs: Ticks | None) -> Units | str:
+def _by_number(want: Chart, got: Chart, axis: int, wanted: Ticks | None, theirs: Ticks | None) -> Units | Message:
     name = "xy"[axis]
     if theirs and (theirs.numbers is None or (not wanted and _only_rescales(theirs, want, axis))):
         theirs = None
@@ -106,11 +125,18 @@ def _by_number(want: Chart, got: Chart, axis: int, wanted: Ticks | None, theirs:
     period = max(ours, other, key=lambda side: side.period_days)
     in_years = ours.dates != other.dates and period.period_days >= 365
     if ours.dates != other.dates and not in_years:
-        return f"The {name}-axis should show {'dates' if ours.dates else 'plain numbers, and not dates'}."
+        return (
+            gettext("The %(name)s-axis should show dates.", name=name)
+            if ours.dates
+            else gettext("The %(name)s-axis should show plain numbers, and not dates.", name=name)
+        )
     if not want.images and not _same_flow(ours, other):
         if wanted or theirs:
-            return f"The values along the {name}-axis are in another order than expected. Check how they are sorted."
-        return f"The {name}-axis runs the other way than expected."
+            return gettext(
+                "The values along the %(name)s-axis are in another order than expected. Check how they are sorted.",
+                name=name,
+            )
+        return gettext("The %(name)s-axis runs the other way than expected.", name=name)
     logarithmic = want.axes[axis].scale == "log"
 
     def side(numbers: _Numbers) -> Side:

@@ -13,13 +13,13 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from app.accounts import session
-from app.checking.wording import counted
 from app.classes import assignments, clock, members, service
 from app.classes.members import Student
 from app.classes.models import Assignment, Class
 from app.errors import RefusalError
 from app.kinds.base import answer_text
 from app.services import services
+from app.text.wording import counted
 
 blueprint = Blueprint("classes", __name__)
 blueprint.add_app_template_filter(clock.shown, "local")

@@ -26,14 +26,14 @@ OTHER = {
         "plt.scatter(y, x)": "swapped",
         "plt.scatter(x[1:], y[1:])": r"lacks 1 of the 6 expected points, such as \(0, 3\)",
         "plt.scatter([*x, 9], [*y, 9])": r"1 point too many, such as \(9, 9\)",
-        "plt.scatter(x, sorted(y))": "pairs them in another way",
-        "plt.bar(x, y)": "shows bars, where it should show points",
-        "plt.plot(x, y)": "shows a line, where it should show points",
+        "plt.scatter(x, sorted(y))": "paired in another way",
+        "plt.bar(x, y)": "should show points. It has bars",
+        "plt.plot(x, y)": "should show points. It has a line",
         "plt.plot(x, y, 'o-')": "joined by a line",
         "plt.scatter(x, y); plt.plot(x, y)": "joined by a line",
         "plt.scatter(x, y); plt.bar(x, y)": "bars, which the task does not ask for",
         "plt.scatter(x, y, alpha=0)": "no plot",
-        "plt.scatter(x, y); plt.yscale('log')": "y-axis has a log scale, where a linear",
+        "plt.scatter(x, y); plt.yscale('log')": "y-axis has the scale `log`, where `linear`",
         "plt.scatter(x, y); plt.gca().invert_yaxis()": "y-axis runs the other way",
         "plt.subplot(polar=True).scatter(x, y)": "ordinary axes",
     },
@@ -43,8 +43,8 @@ OTHER = {
         "plt.plot(x[:-1], y[:-1])": "lacks 1 of the 6",
         "plt.plot(x[y.argsort()], sorted(y))": "another order",
         "plt.step(x, y)": "line",
-        "plt.plot(x, y); plt.plot(x, y + 1)": "too many",
-        "plt.plot(x, y, 'o')": "shows points, where it should show a line",
+        "plt.plot(x, y); plt.plot(x, y + 1)": "further points",
+        "plt.plot(x, y, 'o')": "should show a line. It has points",
     },
     ("lines", "plt.plot(x, 2 * x)"): {"plt.plot(x[1:], 2 * x[1:])": "lacks 1", "plt.plot([0, 9], [0, 18])": "lacks"},
     ("lines", "t = np.linspace(0, 6, 100); plt.plot(t, np.sin(t))"): {
@@ -52,12 +52,12 @@ OTHER = {
         "t = np.linspace(0, 6.2, 400); plt.plot(t, np.sin(t))": "lacks",
     },
     ("lines", "plt.semilogy(x, y)"): {
-        "plt.plot(x, y)": "linear scale, where a log",
+        "plt.plot(x, y)": "`linear`, where `log`",
         "plt.semilogy(x, y * 2)": "start at 2, expected 1",
     },
-    ("lines", "plt.vlines(x, 0, y); plt.plot(x, y, 'o')"): {"plt.vlines(x, 0, 16); plt.plot(x, y, 'o')": "line"},
+    ("lines", "plt.vlines(x, 0, y); plt.plot(x, y, 'o')"): {"plt.vlines(x, 0, 16); plt.plot(x, y, 'o')": "y values"},
     ("points lines", "plt.scatter(x, y); plt.plot(x, fit(x))"): {
-        "plt.scatter(x, y)": "should also show a line",
+        "plt.scatter(x, y)": "should show a line",
         "plt.scatter(x, y); plt.plot(x, fit(x) + 0.01)": "y values",
         "plt.scatter(x, y); plt.plot(x[:2], fit(x[:2]))": "lacks",
     },
@@ -73,7 +73,7 @@ OTHER = {
         "plt.scatter(x, y); plt.axline((0, 0), slope=2)": r"straight line through \(0, 0\) and \(1, 1\)"
     },
     ("lines", "plt.plot(x, y); plt.fill_between(x, y - 1, y + 1)"): {
-        "plt.plot(x, y)": "should also show a filled area",
+        "plt.plot(x, y)": "should show a filled area",
         "plt.plot(x, y); plt.fill_between(x, y - 2, y + 2)": "another outline",
     },
     ("lines", "plt.fill_between(x, y)"): {"plt.plot(x, y)": "filled area", "plt.fill_between(x, y, 0.5)": "outline"},
@@ -86,7 +86,7 @@ OTHER = {
     ("lines legend", TWO_LINES): {
         "plt.plot(x, -y); plt.plot(x, y); plt.legend(['up', 'down'])": "line called `up` shows the data that belongs",
         "sns.lineplot(pd.DataFrame({'up': -y, 'down': y}))": "line called `up` shows the data that belongs to `down`",
-        "plt.plot(x, y); plt.plot(x, -y, label='down'); plt.axhline(0, c='k', label='up'); plt.legend()": "other data",
+        "plt.plot(x, y); plt.plot(x, -y, label='down'); plt.axhline(0, c='k', label='up'); plt.legend()": "entry `up`",
         "plt.plot(x, y); plt.plot(x, -y, label='down'); plt.plot([], 'k', label='up'); plt.legend()": "not stand for",
     },
     ("legend", TWO_LINES): {"plt.plot(x, -y); plt.plot(x, y); plt.legend(['up', 'down'])": "belongs to `down`"},
@@ -107,8 +107,8 @@ OTHER = {
         "pd.Series([9, 4, 3], [2, 3, 1]).plot.bar()": "another order",
     },
     ("points", "df.plot.bar()"): {
-        "df.plot.bar(stacked=True)": "stacked, where they should be side by side",
-        "plt.bar(df.index, df.m); plt.bar(df.index, df.f)": "over one another",
+        "df.plot.bar(stacked=True)": "should stand side by side",
+        "plt.bar(df.index, df.m); plt.bar(df.index, df.f)": "side by side",
         "df.assign(m=[4, 9, 2], f=[3, 7, 5]).plot.bar()": "bar at `ant` reaches 4, expected 3",
     },
     ("points", "plt.hist(b, 6)"): {
@@ -135,8 +135,8 @@ OTHER = {
         "sns.heatmap(M.T)": "rows and columns swapped",
         "sns.heatmap(M).invert_yaxis()": "upside down",
         "sns.heatmap(M.replace(9, 8))": "row 2 and column 1 is 8, expected 9",
-        "sns.heatmap(M, xticklabels=list('uwv'))": "column 2 is called `w`, expected `v`",
-        "plt.imshow(M)": "columns have no names",
+        "sns.heatmap(M, xticklabels=list('uwv'))": "the name `w` where `v`",
+        "plt.imshow(M)": "x-axis are missing",
     },
     ("data", "plt.hist2d(a, b, 4)"): {"plt.hist2d(a + 50, b, 4)": "should reach from"},
     ("lines", "plt.plot(dated('ME'))"): {
@@ -149,7 +149,7 @@ OTHER = {
         "_, (p, q) = plt.subplots(2); p.plot(x, y); q.plot(y, x)": "belongs in row 1 and column 2",
         "plt.plot(x, y); plt.figure(); plt.plot(y, x)": "panels of one figure",
         "plt.plot(x, y); plt.plot(y, x)": "2 plots, and your program drew 1",
-        "_, (p, q) = plt.subplots(1, 2); p.plot(x, y); q.plot(y, x + 1)": "In plot 2: the line's y values",
+        "_, (p, q) = plt.subplots(1, 2); p.plot(x, y); q.plot(y, x + 1)": "Plot 2 differs. The y values",
     },
     ("data", "plt.subplot(projection='3d').scatter(x, y, labels)"): {
         "plt.subplot(projection='3d').scatter(x, y, labels + 1)": "lacks"

@@ -1,0 +1,1 @@
+"""What Rung says to learners and teachers, as messages that can be translated."""
