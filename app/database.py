@@ -39,7 +39,11 @@ class Model(DeclarativeBase):
     )
 
 
-class NewerDatabaseError(Exception):
+class MigrationError(Exception):
+    """The database cannot be brought to this release's format, and is unchanged. The message is for the operator."""
+
+
+class NewerDatabaseError(MigrationError):
     def __init__(self, revision: str) -> None:
         super().__init__(f'The database has format "{revision}", from a newer Rung. Upgrade Rung to open it.')
         self.revision = revision
@@ -95,6 +99,32 @@ class Database:
             with self.engine.begin() as connection:
                 yield connection
             return
+        with self._turn_to_write(), self.engine.begin() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def migrate(self, revision: str = "head") -> None:
+        """Runs in one transaction, so an upgrade that fails or is killed leaves the database as it was."""
+        if not self.is_sqlite:
+            with self.write() as connection:
+                upgrade(connection, revision)
+            return
+        # SQLite alters a table by dropping and rebuilding it. With foreign keys on, the drop would delete every row
+        # that refers to the table. They can be turned off only outside a transaction.
+        with self._turn_to_write(), self.engine.connect() as connection:
+            try:
+                connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                before = revision_of(connection)
+                upgrade(connection, revision)
+                if revision_of(connection) != before:
+                    _require_sound_references(connection)
+                connection.commit()
+            finally:
+                connection.invalidate()  # so that no later write gets a connection whose foreign keys are off
+
+    @contextlib.contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
         # Before 3.51.3, SQLite's log can be damaged if a write and a checkpoint coincide. SQLite's own lock ends
         # before the checkpoint, so ours goes around both, for threads and for processes.
         if not self._writing.acquire(timeout=QUEUE_SECONDS):
@@ -102,15 +132,9 @@ class Database:
         try:
             with open(f"{self.file}.lock", "a") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX)
-                with self.engine.begin() as connection:
-                    connection.exec_driver_sql("BEGIN IMMEDIATE")
-                    yield connection
+                yield
         finally:
             self._writing.release()
-
-    def migrate(self) -> None:
-        with self.write() as connection:
-            upgrade(connection)
 
     def claim_file(self, *, alone: bool = False) -> bool:
         """Says, until `close`, that SQLite's file is in use. False if another's claim stands in the way.
@@ -154,17 +178,27 @@ def revision_of(connection: Connection) -> str | None:
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:
-    """Migrates, inside the caller's write."""
+    """Migrates inside the caller's transaction. For SQLite, only `Database.migrate` sets up one that is safe."""
     from alembic import command
 
     if connection.dialect.name == "postgresql":
         from app import postgres
 
         postgres.lock_for_migration(connection)
+    elif connection.exec_driver_sql("PRAGMA foreign_keys").scalar():
+        raise RuntimeError("Migrating SQLite with foreign keys on would delete rows. Use Database.migrate.")
     revision_of(connection)
     config = _alembic()
     config.attributes["connection"] = connection
     command.upgrade(config, revision)
+
+
+def _require_sound_references(connection: Connection) -> None:
+    if broken := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+        raise MigrationError(
+            f'The database is not upgraded, and is as it was: a row of "{broken.table}" would refer to a row of '
+            f'"{broken.parent}" that does not exist.'
+        )
 
 
 def _alembic() -> "Config":

@@ -9,7 +9,7 @@ from sqlalchemy.exc import DatabaseError
 
 from app.backup import archive, ids
 from app.backup.archive import BackupError
-from app.database import UNAVAILABLE, Database, NewerDatabaseError, now, revision_of, upgrade
+from app.database import UNAVAILABLE, Database, MigrationError, NewerDatabaseError, now, revision_of, upgrade
 from app.settings import Settings
 
 _IN_USE = "The database is in use. Stop every `rung serve` and other command that uses it, then restore."
@@ -74,11 +74,13 @@ def _check(staged: Database, file: Path) -> None:
                 raise BackupError(f"{file} holds no database of Rung's.")
             if (finding := connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()) != "ok":
                 raise BackupError(f"The database in {file} is damaged: {finding}. Use another backup.")
-            upgrade(connection)
+        staged.migrate()
     except NewerDatabaseError as error:
         raise BackupError(
             f'{file} has format "{error.revision}", from a newer Rung. Upgrade Rung to restore it.'
         ) from None
+    except MigrationError as error:
+        raise BackupError(f"{file} cannot be restored. {error}") from None
     except UNAVAILABLE:
         raise
     except DatabaseError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from app.backup import archive
 from app.backup.archive import BackupError
-from app.database import Database, revision_of, upgrade
+from app.database import Database, revision_of
 from app.settings import Settings
 
 
@@ -56,11 +56,12 @@ def _snapshot_postgres(live: Database, staged: Database) -> None:
     with live.read() as connection:
         if not revision_of(connection):
             raise BackupError("The database in RUNG_DATABASE_URL has none of Rung's tables.")
-    with live.read() as source, staged.write() as target:
+    with live.read() as source:
         source.execution_options(isolation_level="REPEATABLE READ")
         postgres.be_patient(source)
         # Before the snapshot begins: to it, a table that a migration rewrote meanwhile would look empty.
         source.exec_driver_sql("LOCK TABLE alembic_version IN SHARE MODE")
-        upgrade(target, str(revision_of(source)))
-        copying.to_sqlite(source, target)
+        staged.migrate(str(revision_of(source)))
+        with staged.write() as target:
+            copying.to_sqlite(source, target)
     staged.close()  # which folds its log into the file

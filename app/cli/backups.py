@@ -51,13 +51,13 @@ def _plain_trouble(outcome: str) -> Iterator[None]:
     from sqlalchemy.exc import SQLAlchemyError
 
     from app.backup.archive import BackupError
-    from app.database import NewerDatabaseError
+    from app.database import MigrationError
 
     # As on Ctrl+C, the unfinished files are then removed.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
-    except (BackupError, NewerDatabaseError) as error:
+    except (BackupError, MigrationError) as error:
         raise click.ClickException(str(error)) from None
     except (SQLAlchemyError, OSError) as error:
         raise click.ClickException(f"{outcome}: {getattr(error, 'orig', error)}") from None

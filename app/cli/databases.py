@@ -19,7 +19,7 @@ def opened(settings: "Settings", *, create: bool = False) -> Iterator["Database"
     """Migrated. Refusals and trouble become messages."""
     from sqlalchemy.exc import SQLAlchemyError
 
-    from app.database import Database, NewerDatabaseError
+    from app.database import Database, MigrationError
     from app.errors import RefusalError
 
     with plain_errors(), contextlib.ExitStack() as stack:
@@ -36,5 +36,5 @@ def opened(settings: "Settings", *, create: bool = False) -> Iterator["Database"
             yield database
         except RefusalError as refusal:
             raise click.ClickException(str(refusal)) from None
-        except (SQLAlchemyError, NewerDatabaseError) as error:
+        except (SQLAlchemyError, MigrationError) as error:
             raise click.ClickException(f"The database cannot be used: {getattr(error, 'orig', error)}") from None

@@ -6,7 +6,7 @@ import sys
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.database import NewerDatabaseError
+from app.database import MigrationError
 from app.settings import Settings
 from app.web import engine, secret_key
 from app.web.factory import create_app
@@ -28,7 +28,7 @@ def main() -> None:
         if not services.database.is_sqlite:
             # The workers inherit it but never use it, and psycopg closes it only in the process that opened it.
             app.extensions["rung.claim"] = secret_key.claim(services.database, services.secret)
-    except (OSError, NewerDatabaseError, StartError) as error:
+    except (OSError, MigrationError, StartError) as error:
         give_up(str(error))
     except SQLAlchemyError as error:
         give_up(f"The database cannot be opened: {getattr(error, 'orig', error)}")
