@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from app.authoring import prose_checks
+from app.authoring import grading_checks, prose_checks
 from app.authoring.step_checks import StepCheck
 from app.catalog.catalog import Catalog
 from app.catalog.context import context_for
@@ -77,6 +77,7 @@ def check_lessons(
     try:
         steps = [pool.submit(check_step, lesson, step) for lesson in lessons for step in lesson.steps.values()]
         problems = [problem for lesson in lessons for problem in prose_checks.problems(lesson, catalog)]
+        problems += (problem for lesson in lessons for problem in grading_checks.problems(lesson))
         return sorted(problems + [problem for step in steps for problem in step.result()])
     finally:
         pool.shutdown(cancel_futures=True)

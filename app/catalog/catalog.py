@@ -83,6 +83,10 @@ class _Shelf:
             self._stamp = folder_stamp
             return self.course
 
+    def problems_of(self, path: Path) -> list[Problem]:
+        self.scan()
+        return [problem for problem in self.problems if problem.file == path]
+
     def _assemble(self) -> None:
         problems = [
             problem for entries in (self._about, self._lessons) for e in entries.values() for problem in e.problems
@@ -134,6 +138,11 @@ class Catalog:
         for shelf in self._shelves.values():
             shelf.scan()
         return sorted(self._strays + [problem for shelf in self._shelves.values() for problem in shelf.problems])
+
+    def problems_of(self, lesson: Lesson) -> list[Problem]:
+        """Why the lesson's file does not load. If there is any, `lesson` is only its last good version."""
+        shelf = self._shelf(lesson.course_id)
+        return shelf.problems_of(lesson.path) if shelf else []
 
     def _shelf(self, course_id: str) -> _Shelf | None:
         if course_id not in self._shelves:

@@ -2,6 +2,7 @@
 
 import base64
 import functools
+import hashlib
 from pathlib import Path, PurePosixPath
 
 from app.catalog.document import LARGEST_FILE
@@ -48,6 +49,19 @@ def locate(course_folder: Path, name: str) -> Path:
     except (OSError, RuntimeError, ValueError) as error:
         raise BadPathError(f'"{name[:100]}" cannot be opened: {getattr(error, "strerror", error)}') from None
     return path
+
+
+def digest(course_folder: Path, name: str) -> str:
+    """A hash of the file's content. It is empty if a run would not get the file."""
+    return _digest(course_folder, name, stamp(course_folder / name))
+
+
+@functools.lru_cache(maxsize=4096)
+def _digest(course_folder: Path, name: str, _: Stamp | None) -> str:
+    try:
+        return hashlib.sha256(locate(course_folder, name).read_bytes()).hexdigest()
+    except (BadPathError, OSError):
+        return ""
 
 
 def for_run(course_folder: Path, name: str) -> File:

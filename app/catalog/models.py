@@ -1,6 +1,5 @@
 """Courses and lessons, as written and as served."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from app.catalog import versions
 from app.catalog.problems import Problem
 from app.kinds.base import Solutions, Step
 from app.spec import Location, Many, Markdown, Prose, Spec, Verbatim
@@ -40,7 +40,10 @@ class LessonFile(Spec):
     files: Many[str] = ()
     """Paths relative to the course. A run finds each file at the same relative path."""
     graded: bool = False
-    """Requires sign-in, makes `after_pass` the default and gives quiz steps two attempts."""
+    """Requires sign-in, opens only through an assignment, makes `after_pass` the default and gives quiz steps two
+    attempts, or one where two would be enough to guess."""
+    public: bool = False
+    """Lets any signed-in learner take a graded lesson, except while a class has it assigned for itself."""
     solutions: Solutions | None = None
     """When solutions and explanations may reach the browser. The default is `on_request`, which is recorded."""
     layout: Literal["steps", "page"] = "steps"
@@ -80,7 +83,7 @@ class Lesson:
     @cached_property
     def names(self) -> list[str]:
         """Its name, and those of the lessons that its steps have come from."""
-        return list({key.rpartition("/")[0] for step in self.steps.values() for key in self.keys(step)})
+        return list({key.rpartition("/")[0] for key in self.all_keys})
 
     def key(self, step: Step) -> str:
         return f"{self.name}/{step.id}"
@@ -90,6 +93,10 @@ class Lesson:
         own = [self.course_id, self.id]
         return [self.key(step), *("/".join([*own[: 2 - former.count("/")], former]) for former in step.was)]
 
+    @cached_property
+    def all_keys(self) -> list[str]:
+        return [key for step in self.steps.values() for key in self.keys(step)]
+
     def problem(self, location: Location, message: str, *, warning: bool = False) -> Problem:
         return Problem.at(self.path, self.lines, location, message, warning=warning)
 
@@ -97,15 +104,19 @@ class Lesson:
         return step.solutions or self.spec.solutions or ("after_pass" if self.spec.graded else "on_request")
 
     def attempt_limit(self, step: Step) -> int | None:
-        return step.attempts or (_GRADED_QUIZ_ATTEMPTS if self.spec.graded and step.is_quiz else None)
+        if step.attempts or not (self.spec.graded and step.is_quiz):
+            return step.attempts
+        can_be_guessed = step.guesses_needed is not None and step.guesses_needed <= _GRADED_QUIZ_ATTEMPTS
+        return 1 if can_be_guessed else _GRADED_QUIZ_ATTEMPTS
 
     def content_hash(self, step: Step) -> str:
-        return self._content_hashes[step.id]
+        """Changes with whatever can change a verdict of the step, and with nothing else."""
+        written, file_names = self._versions[step.id]
+        return versions.with_files(written, self.folder, file_names)
 
     @cached_property
-    def _content_hashes(self) -> dict[str, str]:
-        contents = {id: self.spec.setup + step.model_dump_json() for id, step in self.steps.items()}
-        return {id: hashlib.sha256(content.encode()).hexdigest()[:16] for id, content in contents.items()}
+    def _versions(self) -> dict[str, versions.Written]:
+        return versions.of_steps(self.steps, self.spec.setup, self.spec.files)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +145,10 @@ class Course:
     @cached_property
     def lessons_with_former_keys(self) -> set[str]:
         return {lesson.id for lesson in self.ordered if any(step.was for step in lesson.steps.values())}
+
+    @cached_property
+    def graded_lessons(self) -> list[Lesson]:
+        return [lesson for lesson in self.ordered if lesson.spec.graded]
 
     def lesson_after(self, lesson: Lesson, by: int = 1) -> Lesson | None:
         index = self.positions[lesson.id] - 1 + by

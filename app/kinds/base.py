@@ -10,6 +10,7 @@ from app.checking.checker import Checker
 from app.checking.exercise import Surroundings
 from app.checking.keys import StepLimits
 from app.checking.verdict import Verdict
+from app.kinds.basis import basis_of
 from app.spec import Faults, Many, Markdown, Prose, Spec, StepId, Verbatim
 from sandbox.protocol import File, Job, Limits, Prelude
 
@@ -72,6 +73,10 @@ class Step(Spec):
     is_quiz: ClassVar[bool] = False
     answer_field: ClassVar[str] = "answer"
     """The field of a check's request that holds the answer."""
+    runs_code: ClassVar[bool] = True
+    """Whether judging an answer may run code, and so depends on the lesson's `setup` and files."""
+    no_bearing: ClassVar[frozenset[str]] = frozenset({"id", "figure", "points", "attempts", "was", "solutions"})
+    """The keys that cannot change a verdict, besides prose. Every other key counts, also one that is added later."""
 
     id: StepId
     """Progress is kept under this name, so steps can move freely. Letters, digits, `-`, `_` and `.`."""
@@ -117,6 +122,15 @@ class Step(Spec):
     def grade(self, answer: object, context: Context) -> Verdict:
         """Steps that ask nothing are passed by going on."""
         return Verdict(1, "Done.")
+
+    def basis(self) -> dict[str, Any]:
+        """The step's own keys that can change a verdict, as JSON values."""
+        return basis_of(self, leave_out=self.no_bearing)
+
+    @property
+    def guesses_needed(self) -> int | None:
+        """How many tries make somebody who knows nothing sure of full marks. None if no number of them does."""
+        return None
 
     def symptom(self, answer: object, verdict: Verdict) -> str | None:
         """What wrong answers that are alike have in common. None where the feedback says it best."""

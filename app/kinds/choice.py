@@ -27,6 +27,7 @@ class ChoiceStep(Step):
     """A question with options. If several are correct, they become check boxes."""
 
     is_quiz: ClassVar[bool] = True
+    runs_code: ClassVar[bool] = False
 
     options: Annotated[tuple[Annotated[Option, BeforeValidator(_option)], ...], Field(min_length=2)]
     """A wrong option without a `why` may be written as bare text."""
@@ -62,6 +63,16 @@ class ChoiceStep(Step):
         return Verdict(
             0, "Choose all that are right, and no others." if several else "That is not the right option.", whys=whys
         )
+
+    def basis(self) -> dict[str, Any]:
+        basis = super().basis()
+        return {**basis, "options": sorted(basis["options"], key=lambda option: option["text"])}  # they are shuffled
+
+    @property
+    def guesses_needed(self) -> int:
+        count = len(self.options)
+        # Check boxes give away that at least two options are right.
+        return count if len(self._correct) == 1 else (1 << count) - count - 1
 
     def symptom(self, answer: object, verdict: Verdict) -> str:
         return "\n".join(sorted(set(TEXTS.validate_python(answer))))
