@@ -2,10 +2,16 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 
 from app.checking.diff import Diff
 from app.checking.keys import Case
 from sandbox.protocol import Job, RunResult
+
+
+def passes(score: Any) -> Any:
+    """What "passed" means, for a number and for a column of scores in a query."""
+    return score == 1
 
 
 class BrokenStepError(Exception):
@@ -64,4 +70,4 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
-        return self.score == 1
+        return bool(passes(self.score))

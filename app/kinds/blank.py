@@ -25,6 +25,7 @@ class BlankStep(Step):
     """A line of code or a sentence with gaps. The score is the share of gaps that are right."""
 
     is_quiz: ClassVar[bool] = True
+    runs_code: ClassVar[bool] = False
 
     template: Verbatim
     """The text, with `____` for each gap. If it is Python once filled in, it is shown and compared as code."""

@@ -20,6 +20,7 @@ class CodeStep(EditableStep):
     """The learner writes code, and its results are compared with the solution's."""
 
     answer_field: ClassVar[str] = "code"
+    no_bearing: ClassVar[frozenset[str]] = Step.no_bearing | {"starter", "mistakes"}
 
     given: Verbatim = ""
     """Locked lines above the learner's."""

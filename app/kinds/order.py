@@ -1,5 +1,7 @@
 """A step with lines to put in order."""
 
+import math
+from collections import Counter
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
@@ -44,6 +46,11 @@ class OrderStep(Step):
         if tuple(lines) == self.lines or (self._is_code and self._prints_the_same(lines, context)):
             return Verdict(1, "That's right.")
         return Verdict(0, "That is not a right order. For each line, ask what must have happened before it.")
+
+    @property
+    def guesses_needed(self) -> int:
+        orders = math.factorial(len(self.lines)) // math.prod(map(math.factorial, Counter(self.lines).values()))
+        return orders - 1 if len(self.lines) > 2 else orders  # more than two lines never start in the right order
 
     def right_answer(self, context: Context) -> object:
         return list(self.lines)

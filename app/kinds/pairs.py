@@ -15,6 +15,7 @@ class PairsStep(Step):
     """Each item on the left is matched with one on the right. The score is the share that are right."""
 
     is_quiz: ClassVar[bool] = True
+    runs_code: ClassVar[bool] = False
 
     pairs: Annotated[dict[str, Annotated[Prose, Field(min_length=1)]], Field(min_length=2)]
     """Left to right. Right sides may repeat."""
@@ -32,6 +33,11 @@ class PairsStep(Step):
         # The marks follow the answer's order, which tells nothing of the author's.
         lefts = [*chosen, *(self.pairs.keys() - chosen.keys())]
         return by_share([chosen.get(left) == self.pairs[left] for left in lefts], "pairs")
+
+    @property
+    def guesses_needed(self) -> int:
+        # Each verdict says how many pairs are right, so a guesser needs about one try for each.
+        return len(self.pairs) if len(set(self.pairs.values())) > 1 else 1
 
     def right_answer(self, context: Context) -> object:
         return dict(self.pairs)
