@@ -3,6 +3,7 @@ section: Put it to work
 summary: Five graded questions that take a shop's customers from raw numbers to segments you can describe.
 difficulty: hard
 graded: true
+public: true
 layout: page
 steps:
   - id: assign

@@ -3,6 +3,7 @@ section: Putting it together
 summary: Take a real medical data set from the first split to a fair final report.
 difficulty: hard
 graded: true
+public: true
 layout: page
 steps:
   - id: brief
