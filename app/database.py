@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, MetaData, create_engine, event, exc, make_url
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import DeclarativeBase
 
 from app import paths
@@ -57,6 +58,11 @@ def now() -> datetime:
 def is_disk_full(error: Exception) -> bool:
     cause = getattr(error, "orig", None)
     return getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL" or getattr(cause, "sqlstate", None) == "53100"
+
+
+def upsert(dialect: str, table: type[Model]) -> sqlite.Insert | postgresql.Insert:
+    """An insert that has `on_conflict_do_update`, which the two databases spell alike."""
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
 
 class Database:

@@ -13,9 +13,9 @@ from sqlalchemy.orm import InstrumentedAttribute
 
 from app.accounts.models import Learner, Link, SignIn
 from app.checking.store import StoredResult
-from app.classes.models import Regrade
 from app.database import Database, now
-from app.progress.models import Attempt, Draft, KeptText, Reveal
+from app.grading.models import Regrade
+from app.progress.models import Draft, KeptText, Reveal, Submission
 from app.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -72,7 +72,7 @@ def _chores(settings: Settings) -> list[_Chore]:
 
 def _abandoned_guest(days: float) -> ColumnElement[bool]:
     since = now() - timedelta(days=min(days, 36500))  # an operator may write "for ever" as a very large number
-    times = (Attempt.arrived_at, Draft.saved_at, KeptText.saved_at, Reveal.at)
+    times = (Submission.arrived_at, Draft.saved_at, KeptText.saved_at, Reveal.at)
     quiet = (~exists().where(at.class_.learner_id == Learner.id, at >= since) for at in times)
     return and_(Learner.username.is_(None), Learner.created_at < since, *quiet)
 

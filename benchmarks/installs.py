@@ -18,11 +18,14 @@ from app.accounts.models import Learner
 from app.catalog import loader
 from app.catalog.catalog import Catalog
 from app.catalog.models import Lesson
-from app.classes import assignments, service
+from app.classes import clock, service
 from app.classes.models import Member
 from app.database import Database, Model, now
+from app.grading import assignments, plans, sittings
+from app.grading.timing import Timing
 from app.kinds.code import CodeStep
-from app.progress.models import Attempt, Draft, Reveal
+from app.progress import standings
+from app.progress.models import Draft, Mark, Reveal, Submission
 from app.settings import Settings
 from tests.support.server import PASSWORD
 
@@ -95,22 +98,25 @@ def build(folder: Path, size: Size) -> None:
     with with_accounts(folder / "data", others.stop - 1) as connection:
         for group in (students, *(others[start:][:_OTHER_CLASSES] for start in range(0, size.others, _OTHER_CLASSES))):
             class_id = service.create(connection, 1, f"Class of {group[0]}", "Europe/Berlin")
+            class_ = service.lock(connection, class_id)
             seats = [{"learner_id": id, "name": f"Student {id}", "number": str(10**7 + id)} for id in group]
             connection.execute(insert(Member).values(class_id=class_id, joined_at=now()), seats)
             for number, lesson in enumerate(lessons):
                 due_at = now() - _TERM + _TERM * (number + 3) / _ASSIGNED
-                assignments.assign(
-                    connection, catalog, class_id, [lesson], assignments.Timing(None, due_at, exclusive=True)
-                )
-        chance = random.Random(0)
+                choices = assignments.Choices(Timing(None, due_at), True, clock.as_typed(due_at, class_.time_zone))
+                assignments.assign(connection, catalog, class_, [lesson], choices)
+        chance, ids = random.Random(0), itertools.count(1)
         for number, lesson in enumerate(lessons):
             tries = [
                 *_share(students, size.students * _ATTEMPTS_EACH, number),
                 *_share(others, size.other_attempts, number),
             ]
             chance.shuffle(tries)
-            for table, rows in _work(lesson, tries, number, chance).items():
+            work = _work(lesson, tries, number, chance, ids)
+            for table, rows in work.items():
                 connection.execute(insert(table), rows)
+            standings.refresh(connection, {(row["learner_id"], row["step"]) for row in work[Submission]})
+        sittings.bring_up_to_date(connection, plans.where(connection, catalog))
 
 
 def _share(learners: range, attempts: int, number: int) -> Iterator[int]:
@@ -119,8 +125,10 @@ def _share(learners: range, attempts: int, number: int) -> Iterator[int]:
     return itertools.islice(itertools.cycle(learners), start, stop)
 
 
-def _work(lesson: Lesson, tries: list[int], number: int, chance: random.Random) -> dict[type[Model], list[Any]]:
-    attempts, drafts, reveals = [], {}, {}
+def _work(
+    lesson: Lesson, tries: list[int], number: int, chance: random.Random, ids: Iterator[int]
+) -> dict[type[Model], list[Any]]:
+    submissions, marks, drafts, reveals = [], [], {}, {}
     steps = list(lesson.steps.values())
     for index, learner_id in enumerate(tries):
         step = chance.choices(steps, [4 if isinstance(step, CodeStep) else 1 for step in steps])[0]
@@ -134,7 +142,7 @@ def _work(lesson: Lesson, tries: list[int], number: int, chance: random.Random) 
             if chance.random() < 0.1:
                 reveals[learner_id, step.id] = {**where, "what": "hint 1", "at": at}
         verdict = {"score": float(not wrong), "symptom": wrong, "feedback": wrong and "Line 1 is not what is expected."}
-        attempts.append(
-            {**where, **verdict, "answer": answer, "arrived_at": at, "content_hash": lesson.content_hash(step)}
-        )
-    return {Attempt: attempts, Draft: list(drafts.values()), Reveal: list(reveals.values())}
+        submissions.append({**where, "id": (id := next(ids)), "answer": answer, "arrived_at": at})
+        given = {"submission_id": id, "source": "check", "given_at": at, "content_hash": lesson.content_hash(step)}
+        marks.append({**verdict, **given})
+    return {Submission: submissions, Mark: marks, Draft: list(drafts.values()), Reveal: list(reveals.values())}

@@ -1,7 +1,7 @@
 """Signing up, in and out, and what else people do to their own account."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -17,6 +17,9 @@ from app.progress import transfer
 
 _TRIES = 10
 
+Listener = Callable[[Connection, int], None]
+"""Is told of a learner, inside the transaction."""
+
 
 @dataclass(frozen=True)
 class Accounts:
@@ -24,6 +27,8 @@ class Accounts:
     sign_in_lifetime: timedelta
     address: str
     """Where the request comes from."""
+    after_work_moved_in: Listener = lambda connection, learner_id: None
+    before_deletion: Listener = lambda connection, learner_id: None
 
     def sign_up(self, visitor: Visitor, username: str, password: str) -> Visitor:
         username = passwords.checked_username(username)
@@ -117,6 +122,7 @@ class Accounts:
         elif passwords.username_key(confirmation) != passwords.username_key(visitor.username or ""):
             raise RefusalError(403, "That is not your username.")
         with self._own_account(visitor) as (connection, learner_id):
+            self.before_deletion(connection, learner_id)
             access.remove(connection, learner_id)
 
     @contextlib.contextmanager
@@ -154,7 +160,8 @@ class Accounts:
         if account.disabled_at:
             raise RefusalError(403, "This account is disabled. Ask whoever runs this server to enable it.")
         if connection.scalar(select(Learner.username).where(Learner.id == previous)) is None:
-            transfer.hand_over(connection, previous, learner_id)
+            if transfer.hand_over(connection, previous, learner_id):
+                self.after_work_moved_in(connection, learner_id)
             connection.execute(update(SignIn).where(old_token).values(learner_id=learner_id))
             connection.execute(delete(Learner).where(Learner.id == previous))
         access.end_sign_ins(connection, old_token)

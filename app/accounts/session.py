@@ -10,6 +10,7 @@ from app.accounts.service import Accounts
 from app.accounts.visitors import Visitor
 from app.database import now
 from app.errors import RefusalError
+from app.grading import former_students, sittings
 from app.services import services
 
 COOKIE_LIFETIME = timedelta(days=400)  # browsers keep none for longer
@@ -48,8 +49,14 @@ def _month() -> str:
 
 
 def accounts() -> Accounts:
-    lifetime = timedelta(days=services().settings.sign_in_days)
-    return Accounts(services().database, lifetime, request.remote_addr or "")
+    catalog = services().catalog
+    return Accounts(
+        services().database,
+        timedelta(days=services().settings.sign_in_days),
+        request.remote_addr or "",
+        after_work_moved_in=lambda connection, learner_id: sittings.take_in_practice(connection, catalog, learner_id),
+        before_deletion=lambda connection, learner_id: former_students.keep_grades(connection, catalog, learner_id),
+    )
 
 
 def describe() -> dict[str, str | None]:

@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from app.accounts import forms, identities, session
 from app.accounts.oidc_views import configured_provider
 from app.accounts.visitors import Visitor
-from app.classes import export as classes
 from app.errors import RefusalError
+from app.grading import export as classes
 from app.progress import transfer
 from app.services import services
 from app.web import requests

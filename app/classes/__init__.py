@@ -1,1 +1,1 @@
-"""Classes: who is in them, what is assigned, and the grades that follow."""
+"""Classes, and who is in them."""

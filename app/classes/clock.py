@@ -2,13 +2,10 @@
 
 import functools
 import zoneinfo
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from app.database import now
 from app.errors import RefusalError
-
-GRACE = timedelta(minutes=1)
-"""The minute of the due time still counts, so that nothing sent "at 23:59" is late for 23:59."""
 
 
 @functools.cache
@@ -20,11 +17,6 @@ def checked_zone(name: str) -> str:
     if name not in zones():
         raise RefusalError(400, f'"{name}" is not a time zone. Choose one from the list, such as Europe/Berlin.')
     return name
-
-
-def cutoff(due_at: datetime) -> datetime:
-    """The first moment that is late."""
-    return due_at + GRACE
 
 
 def local(time: datetime, zone: str) -> datetime:

@@ -9,15 +9,15 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, exists, insert, 
 
 from app.accounts.models import Identity, Learner
 from app.classes.models import IS_IN, Member
-from app.classes.texts import checked_text, plain
+from app.classes.texts import checked_text, is_found, plain
 from app.database import now
-from app.progress.models import Attempt, Draft
+from app.progress.models import Draft, Submission
 
 # An account that a roster made, and that nobody has entered yet.
 UNUSED = and_(
     Learner.created_by.is_not(None),
     Learner.password_hash.is_(None),
-    *(~exists().where(table.learner_id == Learner.id) for table in (Identity, Attempt, Draft)),
+    *(~exists().where(table.learner_id == Learner.id) for table in (Identity, Submission, Draft)),
 )
 _STUDENTS: Select[*tuple[Any, ...]] = (
     select(Learner.id, Learner.username, Member.name, Member.number, Member.email, Member.joined_at)
@@ -47,8 +47,7 @@ class Student:
         return self.is_plain and self.created_by is not None and self.created_by == teacher_id
 
     def matches(self, search: str) -> bool:
-        known = plain(f"{self.name} {self.username} {self.number} {self.email}")
-        return all(word in known for word in plain(search).split())
+        return is_found(search, f"{self.name} {self.username} {self.number} {self.email}")
 
 
 def students(connection: Connection, *which: ColumnElement[bool]) -> list[Student]:

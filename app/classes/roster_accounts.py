@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
 from app.accounts import links
 from app.accounts.models import Learner, Link
 from app.classes.members import UNUSED, students
-from app.classes.models import IS_IN, Extension, Member, Override
+from app.classes.models import IS_IN, Class, Member
 from app.errors import RefusalError
 
 
@@ -36,19 +36,23 @@ def has_free_seats(connection: Connection, learner_id: int) -> bool:
     return bool(students(connection, Learner.id == learner_id, UNUSED))
 
 
-def take_seats(connection: Connection, token: str, learner_id: int) -> int:
-    """A student who has an account takes the place of the one that a roster made for them. Gives one of its classes."""
-    stand_in = links.spend(connection, token).id
+def classes_of(connection: Connection, learner_id: int) -> list[Class]:
+    """Every class that has a row for the learner, whatever its state."""
+    query = select(Class).join(Member).where(Member.learner_id == learner_id).order_by(Class.id)
+    return [Class(**row) for row in connection.execute(query).mappings()]
+
+
+def take_seats(connection: Connection, stand_in: int, learner_id: int, class_ids: Sequence[int]) -> None:
+    """In these classes, a student who has an account takes the place of the one that a roster made for them."""
     if not has_free_seats(connection, stand_in):
         raise RefusalError(409, "This link is for an account that is in use. Choose a password to enter it.")
-    classes = connection.scalars(select(Member.class_id).where(Member.learner_id == stand_in)).all()
-    own = Member.learner_id == learner_id, Member.class_id.in_(classes)
+    own = Member.learner_id == learner_id, Member.class_id.in_(class_ids)
     if seated := students(connection, *own, Member.on_roster.is_(True)):
         raise RefusalError(409, f"You are on this class's roster already, as {seated[0].name}. This is another's link.")
     connection.execute(delete(Member).where(*own))
-    extended = select(Extension.assignment_id).where(Extension.learner_id == learner_id)
-    connection.execute(delete(Extension).where(Extension.learner_id == stand_in, Extension.assignment_id.in_(extended)))
-    for table in (Member, Extension, Override):
-        connection.execute(update(table).where(table.learner_id == stand_in).values(learner_id=learner_id))
-    connection.execute(delete(Learner).where(Learner.id == stand_in))
-    return max(classes)
+    theirs = Member.learner_id == stand_in, Member.class_id.in_(class_ids)
+    connection.execute(update(Member).where(*theirs).values(learner_id=learner_id))
+
+
+def drop_if_in_no_class(connection: Connection, stand_in: int) -> None:
+    connection.execute(delete(Learner).where(Learner.id == stand_in, ~exists().where(Member.learner_id == stand_in)))

@@ -19,9 +19,8 @@ def create(connection: Connection, owner_id: int, name: str, time_zone: str) -> 
     return connection.execute(new.returning(Class.id)).scalar_one()
 
 
-def change(connection: Connection, class_id: int, name: str, time_zone: str, *, archived: bool) -> None:
-    values = _checked(name, time_zone)
-    connection.execute(update(Class).where(Class.id == class_id).values(archived=archived, **values))
+def change(connection: Connection, class_id: int, name: str, time_zone: str) -> None:
+    connection.execute(update(Class).where(Class.id == class_id).values(_checked(name, time_zone)))
 
 
 def set_joining(connection: Connection, class_id: int, *, is_open: bool) -> None:
@@ -41,10 +40,12 @@ def remove(connection: Connection, class_: Class, typed_name: str) -> None:
     connection.execute(delete(Class).where(Class.id == class_.id))
 
 
-def lock(connection: Connection, class_id: int) -> None:
-    """Changes to one class take turns, so that a double click enrols or assigns once."""
-    if not connection.execute(select(Class.id).where(Class.id == class_id).with_for_update()).first():
+def lock(connection: Connection, class_id: int) -> Class:
+    """Gives the class as it is now. Changes to it take turns, so that a double click enrols or assigns once."""
+    row = connection.execute(select(Class).where(Class.id == class_id).with_for_update()).mappings().first()
+    if row is None:
         raise RefusalError(404, "This class has been deleted.")
+    return Class(**row)
 
 
 def may_teach(visitor: Visitor, class_: Class) -> bool:

@@ -28,3 +28,8 @@ def plain(text: str) -> str:
     if not text.isascii():
         text = "".join(part for part in unicodedata.normalize("NFKD", text) if not unicodedata.combining(part))
     return text.casefold()
+
+
+def is_found(search: str, text: str) -> bool:
+    text = plain(text)
+    return all(word in text for word in plain(search).split())

@@ -21,6 +21,7 @@ def opened(settings: "Settings", *, create: bool = False) -> Iterator["Database"
 
     from app.database import Database, MigrationError
     from app.errors import RefusalError
+    from app.grading.errors import GradingError
 
     with plain_errors(), contextlib.ExitStack() as stack:
         stack.callback(os.umask, os.umask(0o077))
@@ -34,7 +35,17 @@ def opened(settings: "Settings", *, create: bool = False) -> Iterator["Database"
             settings.data.mkdir(parents=True, exist_ok=True)
             database.migrate()
             yield database
-        except RefusalError as refusal:
+        except (RefusalError, GradingError) as refusal:
             raise click.ClickException(str(refusal)) from None
         except (SQLAlchemyError, MigrationError) as error:
             raise click.ClickException(f"The database cannot be used: {getattr(error, 'orig', error)}") from None
+
+
+def with_served_lessons(settings: "Settings") -> "Settings":
+    """Unless the operator names a folder of lessons, it is the one that was last served with this data."""
+    from app.web import server_note
+
+    note = server_note.read(settings.data)
+    if note is None or "lessons" in settings.model_fields_set:
+        return settings
+    return settings.model_copy(update={"lessons": note.lessons})

@@ -13,7 +13,7 @@ from app.cli.common import FOLDER, data_option, load_settings
 if TYPE_CHECKING:
     from app.catalog.catalog import Catalog
     from app.catalog.models import Lesson
-    from app.classes.regrader import Regrader
+    from app.grading.regrader import Regrader
     from app.kinds.base import Step
     from app.settings import Settings
     from sandbox.client import RunnerClient
@@ -27,28 +27,28 @@ if TYPE_CHECKING:
 @click.option("--dry-run", is_flag=True, help="Show whose grade would change, and change nothing.")
 @click.option("--yes", is_flag=True, help="Apply the new verdicts without asking.")
 def regrade(name: str, lessons: Path | None, data: Path | None, only_raise: bool, dry_run: bool, yes: bool) -> None:
-    """Check everybody's stored attempts again, after a lesson is mended.
+    """Check everybody's stored attempts again, after a lesson is mended. Archived classes keep their grades.
 
     It shows whose grade would change before it asks. The former verdicts are kept, and a live server goes first.
     """
     from app.catalog.catalog import Catalog
     from app.checking.oracle import Oracle
     from app.checking.store import DatabaseStore
-    from app.classes import regrade, regrade_report
-    from app.classes.regrader import Regrader
-    from app.cli.databases import opened
+    from app.cli.databases import opened, with_served_lessons
+    from app.grading import regrade, regrade_report, sittings
+    from app.grading.models import Assignment
+    from app.grading.regrader import Regrader
     from app.web import server_note
 
     if not (dry_run or yes or sys.stdin.isatty()):
         raise click.UsageError("There is no terminal to ask at. Pass --dry-run or --yes.")
-    settings = load_settings(lessons=lessons, data=data)
+    settings = with_served_lessons(load_settings(lessons=lessons, data=data))
     note = server_note.read(settings.data)
-    if note and "lessons" not in settings.model_fields_set:
-        settings = load_settings(lessons=note.lessons, data=data)
     catalog = Catalog(settings.lessons)
     lesson, steps = _find(catalog, name)
     click.echo(f"Checking against {lesson.path}", err=True)
     with opened(settings) as database:
+        sittings.current_plans(database, catalog, Assignment.lesson.in_(lesson.names))  # so that all their work is in
         with database.write() as connection:
             regrade_id = regrade.start(connection, lesson, steps)
         try:
@@ -61,8 +61,9 @@ def regrade(name: str, lessons: Path | None, data: Path | None, only_raise: bool
             if dry_run or not (yes or click.confirm("Apply the new verdicts?")):
                 click.echo("Nothing has changed.")
                 return
+            lesson = regrade.require_sound(catalog, _find(catalog, name)[0])
             with database.write() as connection:
-                regrade.apply(connection, regrade_id, _find(catalog, name)[0], only_raise=only_raise)
+                regrade.apply(connection, regrade_id, lesson, only_raise=only_raise)
             click.echo("The new verdicts count. The former ones are kept.")
         finally:
             with database.write() as connection:
@@ -72,10 +73,15 @@ def regrade(name: str, lessons: Path | None, data: Path | None, only_raise: bool
 def _find(catalog: "Catalog", name: str) -> tuple["Lesson", list["Step"]]:
     from difflib import get_close_matches
 
+    from app.catalog.loader import number_and_id
+
     course_id, lesson_id, step_id = [*name.strip("/").split("/", 2), "", ""][:3]
     if not (found := catalog.lesson(course_id, lesson_id)):
-        if problems := [str(problem) for problem in catalog.problems() if not problem.warning]:
-            click.echo("\n".join(problems), err=True)
+        problems = [problem for problem in catalog.problems() if not problem.warning]
+        if problems:
+            click.echo("\n".join(map(str, problems)), err=True)
+        if any(number_and_id(problem.file)[1] == lesson_id for problem in problems):
+            raise click.ClickException("The lesson cannot be regraded until its file is mended.")
         names = [lesson.name for course in catalog.courses() for lesson in course.ordered]
         hint = next((f"Did you mean {near}?" for near in get_close_matches(name, names, 1)), "Is --lessons right?")
         raise click.UsageError(f"There is no lesson {course_id}/{lesson_id}. {hint}")
@@ -106,7 +112,7 @@ def _work_through(regrader: "Regrader") -> None:
 
     from app.authoring.check import patiently
     from app.checking.verdict import BrokenStepError
-    from app.classes.regrade import tally
+    from app.grading.regrade import tally
 
     with regrader.database.read() as connection:
         total = tally(connection, regrader.regrade_id).total

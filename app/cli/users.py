@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import click
 
 from app.cli.common import data_option, load_settings
-from app.cli.databases import opened
+from app.cli.databases import opened, with_served_lessons
 
 if TYPE_CHECKING:
     from datetime import timedelta
@@ -190,15 +190,21 @@ def set_role(username: str, role: "Role", url: str | None, data: Path | None) ->
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @data_option
 def delete(username: str, yes: bool, data: Path | None) -> None:
-    """Delete an account, with its work and grades."""
+    """Delete an account with its work. Its classes keep its name and grades."""
     from app.accounts import access, admin
+    from app.accounts.models import Learner
+    from app.catalog.catalog import Catalog
+    from app.grading import former_students
 
-    with opened(load_settings(data=data)) as database:
+    settings = with_served_lessons(load_settings(data=data))
+    with opened(settings) as database:
         with database.write() as connection:
             account = admin.find(connection, username)
         if not yes:  # between two transactions, as the server's writes would wait for the answer
-            click.confirm(f"Delete {account.username}, with all their work and grades, for good?", abort=True, err=True)
+            click.confirm(f"Delete {account.username}, with all their work, for good?", abort=True, err=True)
         with database.write() as connection:
+            access.lock(connection, Learner.id == account.id)
+            former_students.keep_grades(connection, Catalog(settings.lessons), account.id)
             access.remove(connection, account.id)
     _say(f"{account.username} is deleted.")
 

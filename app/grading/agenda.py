@@ -2,17 +2,24 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, or_, select
+from sqlalchemy import bindparam, select
 
 from app.catalog.catalog import Catalog
-from app.classes import assignments, clock, grades, service
-from app.classes.assignments import Plan
-from app.classes.grades import Grade
-from app.classes.models import Assignment, Class, Extension
-from app.classes.terms import Deadline
-from app.database import now
+from app.classes import service
+from app.classes.models import Class
+from app.database import Database
+from app.grading import grades, sittings
+from app.grading.grades import Grade
+from app.grading.models import Assignment, Sitting
+from app.grading.plans import Plan
+from app.grading.timing import Timing
 
 _MOST_COMING = 5
+_TIMES = (
+    select(Assignment.id, Assignment.opens_at, Assignment.due_at, Sitting.due_at)
+    .join_from(Sitting, Assignment)
+    .where(Sitting.learner_id == bindparam("learner"), Assignment.class_id.in_(bindparam("classes", expanding=True)))
+)
 
 
 @dataclass(frozen=True)
@@ -20,34 +27,29 @@ class Task:
     class_: Class
     grade: Grade
 
-    @property
-    def deadline(self) -> Deadline:
-        return Deadline(self.class_.id, self.class_.time_zone, self.grade.plan.timing.opens_at, self.grade.due_at)
+
+def in_class(database: Database, catalog: Catalog, class_: Class, learner_id: int) -> list[Task]:
+    assigned = sittings.current_plans(database, catalog, Assignment.class_id == class_.id)
+    return _tasks(database, [class_], assigned, learner_id)
 
 
-def in_class(connection: Connection, catalog: Catalog, class_: Class, learner_id: int) -> list[Task]:
-    return _tasks(connection, [class_], assignments.of_class(connection, catalog, class_.id), learner_id)
-
-
-def coming(connection: Connection, catalog: Catalog, learner_id: int) -> list[Task]:
+def coming(database: Database, catalog: Catalog, learner_id: int) -> list[Task]:
     """The next few that are open, and not yet due."""
-    classes = [class_ for class_ in service.taken_by(connection, learner_id) if not class_.archived]
-    if not classes:
+    with database.read() as connection:
+        classes = [class_ for class_ in service.taken_by(connection, learner_id) if not class_.archived]
+        if not classes:
+            return []
+        rows = connection.execute(_TIMES, {"learner": learner_id, "classes": [class_.id for class_ in classes]}).all()
+    timings = {id: Timing(opens_at, due_at).extended_to(own_due_at) for id, opens_at, due_at, own_due_at in rows}
+    running = sorted((timing.due_at, id) for id, timing in timings.items() if timing.is_running)
+    if not running:
         return []
-    earliest = now() - clock.GRACE
-    extended = select(Extension.assignment_id).where(Extension.learner_id == learner_id, Extension.due_at > earliest)
-    plans = assignments.plans(
-        connection,
-        catalog,
-        Assignment.class_id.in_([class_.id for class_ in classes]),
-        or_(Assignment.opens_at.is_(None), Assignment.opens_at <= now()),
-        or_(Assignment.due_at > earliest, Assignment.id.in_(extended)),
-        most=_MOST_COMING,
-    )
-    return _tasks(connection, classes, plans, learner_id) if plans else []
+    assigned = sittings.current_plans(database, catalog, Assignment.id.in_([id for _, id in running[:_MOST_COMING]]))
+    return _tasks(database, classes, assigned, learner_id)
 
 
-def _tasks(connection: Connection, classes: list[Class], plans: list[Plan], learner_id: int) -> list[Task]:
+def _tasks(database: Database, classes: list[Class], assigned: list[Plan], learner_id: int) -> list[Task]:
     by_id = {class_.id: class_ for class_ in classes}
-    row = grades.compute(connection, plans, [learner_id]).row(learner_id)
-    return [Task(by_id[grade.plan.class_id], grade) for grade in sorted(row, key=lambda grade: grade.due_at)]
+    with database.read() as connection:
+        row = grades.compute(connection, assigned, [learner_id]).row(learner_id)
+    return [Task(by_id[grade.plan.class_id], grade) for grade in sorted(row, key=lambda grade: grade.timing.due_at)]

@@ -1,115 +1,87 @@
-"""Assignments, with their steps and points as they were fixed, and the extensions and overrides of single students."""
+"""What a teacher decides: assignments and their times, and the extensions and overrides of single students."""
 
-import itertools
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
-from datetime import datetime
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from app.catalog.catalog import Catalog
 from app.catalog.models import Lesson
-from app.classes.models import Assignment, Extension, Override
+from app.classes import clock
+from app.classes.models import Class
 from app.classes.texts import checked_text
 from app.database import now
-from app.errors import RefusalError
-from app.kinds.base import Step
+from app.grading import marks, plans, sittings
+from app.grading.errors import ConflictError, InvalidError, QuestionError
+from app.grading.models import Assignment, KeptGrade, Override, Sitting
+from app.grading.plans import Plan
+from app.grading.timing import Timing
 
 _LONGEST_REASON = 1000
 _MOST_EXTRA_ATTEMPTS = 100
+_LONG_PAST = timedelta(days=1)
 
 
 @dataclass(frozen=True)
-class Timing:
-    opens_at: datetime | None
-    due_at: datetime
-    exclusive: bool
+class Choices:
+    """What the teacher has filled in for an assignment."""
 
-    def __post_init__(self) -> None:
-        if self.opens_at and self.opens_at > self.due_at:
-            raise RefusalError(400, "The due time comes before the opening time.")
-
-
-@dataclass(frozen=True)
-class Counted:
-    """A step that counts towards the grade."""
-
-    title: str
-    points: float
-    keys: tuple[str, ...]
-    """Every key under which attempts at it may be stored."""
-    step: Step | None
-    """As it is now, if it is still in the lesson."""
-
-
-@dataclass(frozen=True)
-class Plan:
-    """An assignment, joined to the lessons as they are now."""
-
-    id: int
-    class_id: int
-    title: str
     timing: Timing
-    steps: tuple[Counted, ...]
-    lesson: Lesson | None
+    exclusive: bool
+    confirmed_due: str = ""
+    """The answer to the question about a due time that is long past."""
 
-    @cached_property
-    def points(self) -> float:
-        return sum(counted.points for counted in self.steps)
-
-    @property
-    def keys(self) -> list[str]:
-        return [key for counted in self.steps for key in counted.keys]
-
-    @property
-    def is_guarded(self) -> bool:
-        return self.timing.exclusive and self.lesson is not None and self.lesson.spec.graded
-
-    @property
-    def limits_attempts(self) -> bool:
-        return any(self.lesson and one.step and self.lesson.attempt_limit(one.step) for one in self.steps)
-
-    @property
-    def lesson_has_changed(self) -> bool:
-        """Whether it now has other steps or points than were fixed."""
-        fixed = {(counted.step.id if counted.step else "", counted.points) for counted in self.steps}
-        return self.lesson is not None and fixed != {(step.id, points) for step, points in _weights(self.lesson)}
+    def checked(self, class_: Class, before: Timing | None = None) -> dict[str, Any]:
+        """As the assignment's columns."""
+        opens_at, due_at = self.timing.opens_at, self.timing.due_at
+        if opens_at and opens_at > due_at:
+            raise InvalidError("The due time comes before the opening time.")
+        typed = clock.as_typed(due_at, class_.time_zone)
+        is_new = before is None or before.due_at != due_at
+        if is_new and due_at < now() - _LONG_PAST and self.confirmed_due != typed:
+            raise QuestionError(
+                f"The due time, {clock.shown(due_at, class_.time_zone)}, has passed, so all work from now on would "
+                "be late. Correct it, or confirm that you mean it.",
+                "confirmed_due",
+                {typed: "Yes, the due time is in the past"},
+            )
+        return {"opens_at": opens_at, "due_at": due_at, "exclusive": self.exclusive}
 
 
-def plans(connection: Connection, catalog: Catalog, *which: ColumnElement[bool], most: int | None = None) -> list[Plan]:
-    """By due time."""
-    rows = connection.execute(select(Assignment).where(*which).order_by(Assignment.due_at, Assignment.id).limit(most))
-    return [_plan(row, catalog) for row in rows]
-
-
-def of_class(connection: Connection, catalog: Catalog, class_id: int) -> list[Plan]:
-    return plans(connection, catalog, Assignment.class_id == class_id)
-
-
-def unassigned(lesson: Lesson) -> Plan:
-    """For scoring a lesson that has no due time."""
-    steps = tuple(_counted(fixed, lesson) for fixed in _fixed_steps(lesson))
-    return Plan(0, 0, lesson.title, Timing(None, datetime(9000, 1, 1), False), steps, lesson)
-
-
-def assign(connection: Connection, catalog: Catalog, class_id: int, lessons: Iterable[Lesson], timing: Timing) -> None:
-    taken = assigned_lessons(connection, catalog, class_id)
+def assign(
+    connection: Connection, catalog: Catalog, class_: Class, lessons: Iterable[Lesson], choices: Choices
+) -> None:
+    taken, columns, names = assigned_lessons(connection, catalog, class_.id), choices.checked(class_), []
     for lesson in lessons:
         if lesson.name in taken:
-            raise RefusalError(409, f'"{lesson.title}" is assigned to this class already. Change its times instead.')
-        connection.execute(insert(Assignment).values(class_id=class_id, **_fixed(lesson), **asdict(timing)))
+            raise ConflictError(f'"{lesson.title}" is assigned to this class already. Change its times instead.')
+        connection.execute(insert(Assignment).values(class_id=class_.id, **_fixed(lesson), **columns))
+        names.append(lesson.name)
+    new = plans.where(connection, catalog, Assignment.class_id == class_.id, Assignment.lesson.in_(names))
+    sittings.bring_up_to_date(connection, new)
 
 
 def assigned_lessons(connection: Connection, catalog: Catalog, class_id: int) -> set[str]:
-    return {plan.lesson.name for plan in of_class(connection, catalog, class_id) if plan.lesson}
+    return {plan.lesson.name for plan in plans.of_class(connection, catalog, class_id) if plan.lesson}
 
 
-def change(connection: Connection, plan: Plan, timing: Timing, *, fix_anew: bool) -> None:
-    values = asdict(timing) | (_fixed(plan.lesson) if fix_anew and plan.lesson else {})
-    connection.execute(update(Assignment).where(Assignment.id == plan.id).values(values))
+def change(connection: Connection, class_: Class, plan: Plan, choices: Choices) -> None:
+    connection.execute(update(Assignment).where(Assignment.id == plan.id).values(choices.checked(class_, plan.timing)))
+    if choices.timing.due_at != plan.timing.due_at:
+        marks.note_change(connection, Sitting.assignment_id == plan.id)
+
+
+def take_over(connection: Connection, catalog: Catalog, assignment_id: int, fixed_points: str, by: str) -> None:
+    """Fixes the lesson's present steps and points. `fixed_points` answers the question about overrides."""
+    for plan in plans.where(connection, catalog, Assignment.id == assignment_id):  # as it is under the class's lock
+        if plan.lesson and plan.lesson_has_changed:
+            _fit_fixed_points(connection, plan, plans.unassigned(plan.lesson).points, fixed_points, by)
+            connection.execute(update(Assignment).where(Assignment.id == plan.id).values(_fixed(plan.lesson)))
+            sittings.bring_up_to_date(connection, plans.where(connection, catalog, Assignment.id == plan.id))
+            marks.note_change(connection, Sitting.assignment_id == plan.id)
 
 
 def remove(connection: Connection, plan: Plan) -> None:
@@ -118,61 +90,74 @@ def remove(connection: Connection, plan: Plan) -> None:
 
 def extend(connection: Connection, plan: Plan, learner_id: int, due_at: datetime, extra_attempts: int) -> None:
     if due_at < plan.timing.due_at or (due_at == plan.timing.due_at and not extra_attempts):
-        raise RefusalError(400, "An extension has to end after the class's due time.")
+        raise InvalidError("An extension has to end after the class's due time.")
     if not 0 <= extra_attempts <= _MOST_EXTRA_ATTEMPTS:
-        raise RefusalError(400, f"Give between 0 and {_MOST_EXTRA_ATTEMPTS} extra attempts.")
-    end_extension(connection, plan, learner_id)
-    values = {"due_at": due_at if due_at > plan.timing.due_at else None, "extra_attempts": extra_attempts}
-    connection.execute(insert(Extension).values(assignment_id=plan.id, learner_id=learner_id, **values))
+        raise InvalidError(f"Give between 0 and {_MOST_EXTRA_ATTEMPTS} extra attempts.")
+    _set_extension(connection, plan, learner_id, due_at if due_at > plan.timing.due_at else None, extra_attempts)
 
 
 def end_extension(connection: Connection, plan: Plan, learner_id: int) -> None:
-    connection.execute(delete(Extension).where(Extension.assignment_id == plan.id, Extension.learner_id == learner_id))
+    _set_extension(connection, plan, learner_id, None, 0)
 
 
 def override(connection: Connection, plan: Plan, learner_id: int, points: float | None, reason: str, by: str) -> None:
     """None gives the earned points back."""
     if points is not None and not (math.isfinite(points) and 0 <= points <= plan.points):
-        raise RefusalError(400, f"The points have to lie between 0 and {plan.points:g}.")
-    reason = checked_text(reason, "The reason", longest=_LONGEST_REASON)
+        raise InvalidError(f"The points have to lie between 0 and {plan.points:g}.")
+    _add_override(connection, plan, learner_id, points, checked_text(reason, "The reason", longest=_LONGEST_REASON), by)
+
+
+def _add_override(connection: Connection, plan: Plan, learner: int, points: float | None, reason: str, by: str) -> None:
     values = {"points": points, "reason": reason, "by": by, "at": now()}
-    connection.execute(insert(Override).values(assignment_id=plan.id, learner_id=learner_id, **values))
+    connection.execute(insert(Override).values(assignment_id=plan.id, learner_id=learner, **values))
+    marks.note_change(connection, sittings.one(plan, learner))
 
 
-def _weights(lesson: Lesson) -> Iterator[tuple[Step, float]]:
-    """In a lesson without points, such as a reading, every step gives one."""
-    return ((step, step.points or 1) for step in lesson.steps.values() if step.points or not lesson.points)
+def _set_extension(connection: Connection, plan: Plan, learner_id: int, due_at: datetime | None, extra: int) -> None:
+    theirs = sittings.one(plan, learner_id)
+    connection.execute(update(Sitting).where(theirs).values(due_at=due_at, extra_attempts=extra))
+    marks.note_change(connection, theirs)
 
 
-def _fixed_steps(lesson: Lesson) -> list[dict[str, Any]]:
-    return [
-        {"keys": lesson.keys(step), "title": step.title or step.id, "points": points}
-        for step, points in _weights(lesson)
-    ]
+def _fit_fixed_points(connection: Connection, plan: Plan, total: float, how: str, by: str) -> None:
+    """Overrides, and the grades kept of deleted accounts, are numbers that mean something else under a new total."""
+    newest = select(func.max(Override.id)).where(Override.assignment_id == plan.id).group_by(Override.learner_id)
+    overrides = connection.execute(select(Override).where(Override.id.in_(newest), Override.points.is_not(None))).all()
+    kept = connection.execute(select(KeptGrade).where(KeptGrade.assignment_id == plan.id)).all()
+    if math.isclose(total, plan.points) or not (overrides or kept):
+        return
+
+    def scaled(points: float) -> float:
+        return round(points * total / plan.points, 2)
+
+    def capped(points: float) -> float:
+        return min(points, total)
+
+    # The total is part of the answer, in case the lesson changes again while the question is on the screen.
+    ways = {f"scale to {total:g}": scaled, f"cap at {total:g}": capped}
+    if how not in ways:
+        highest = max(row.points for row in (*overrides, *kept))
+        wordings = (
+            "Scale them: {points:g} of {old:g} becomes {new:g} of {total:g}",
+            "Keep their points, up to the new total: {points:g} of {old:g} becomes {new:g} of {total:g}",
+        )
+        raise QuestionError(
+            f"The total changes from {plan.points:g} to {total:g} points. What should become of the grades that you "
+            "have overridden, or that are kept of deleted accounts?",
+            "fixed_points",
+            {
+                answer: wording.format(points=highest, old=plan.points, new=way(highest), total=total)
+                for (answer, way), wording in zip(ways.items(), wordings, strict=True)
+            },
+        )
+    for row in overrides:
+        if (points := ways[how](row.points)) != row.points:
+            _add_override(connection, plan, row.learner_id, points, row.reason, by)
+    for grade in kept:
+        theirs = KeptGrade.assignment_id == plan.id, KeptGrade.former_student_id == grade.former_student_id
+        connection.execute(update(KeptGrade).where(*theirs).values(points=ways[how](grade.points)))
 
 
 def _fixed(lesson: Lesson) -> dict[str, Any]:
-    return {"lesson": lesson.name, "title": lesson.title, "steps": _fixed_steps(lesson)}
-
-
-def _heirs(catalog: Catalog) -> Iterator[Lesson]:
-    """The lessons that say, with `was`, where their steps have come from."""
-    for course in catalog.courses():
-        yield from (course.lessons[id] for id in sorted(course.lessons_with_former_keys))
-
-
-def _counted(fixed: dict[str, Any], lesson: Lesson | None, elsewhere: Iterable[Lesson] = ()) -> Counted:
-    keys = fixed["keys"]
-    for home in itertools.chain([lesson] if lesson else [], elsewhere):
-        for step in home.steps.values():
-            if keys[0] in (its_keys := home.keys(step)):
-                all_keys = tuple(dict.fromkeys([*its_keys, *keys]))
-                return Counted(fixed["title"], fixed["points"], all_keys, step if home is lesson else None)
-    return Counted(fixed["title"], fixed["points"], tuple(keys), None)
-
-
-def _plan(row: Any, catalog: Catalog) -> Plan:
-    found = catalog.lesson(*row.lesson.split("/"))
-    lesson = found[1] if found else next((heir for heir in _heirs(catalog) if row.lesson in heir.names), None)
-    steps = tuple(_counted(fixed, lesson, _heirs(catalog)) for fixed in row.steps)
-    return Plan(row.id, row.class_id, row.title, Timing(row.opens_at, row.due_at, row.exclusive), steps, lesson)
+    steps = [counted.as_stored() for counted in plans.unassigned(lesson).steps]
+    return {"lesson": lesson.name, "title": lesson.title, "steps": steps}

@@ -1,8 +1,9 @@
 """What classes hold about one learner, for the export of their data."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, or_, select
 
-from app.classes.models import Assignment, Class, Extension, Member, Override
+from app.classes.models import Class, Member
+from app.grading.models import Assignment, Override, Sitting
 from app.progress.transfer import Tables, as_json
 
 
@@ -12,13 +13,14 @@ def export(connection: Connection, learner_id: int | None) -> Tables:
     member = select(name, Member.name, Member.number, Member.email, Member.joined_at, Member.state).join_from(
         Class, Member
     )
-    extensions = assigned.add_columns(Extension.due_at, Extension.extra_attempts).join(Extension)
+    extensions = assigned.add_columns(Sitting.due_at, Sitting.extra_attempts).join(Sitting)
+    extensions = extensions.where(or_(Sitting.due_at.is_not(None), Sitting.extra_attempts > 0))
     overrides = assigned.add_columns(Override.points, Override.reason, Override.by, Override.at).join(Override)
     return as_json(
         connection,
         {
             "classes": member.where(Member.learner_id == learner_id),
-            "extensions": extensions.where(Extension.learner_id == learner_id),
+            "extensions": extensions.where(Sitting.learner_id == learner_id),
             "overrides": overrides.where(Override.learner_id == learner_id),
         },
     )

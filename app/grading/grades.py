@@ -1,20 +1,28 @@
-"""Grades, derived from attempts each time, in four queries however many students and assignments there are."""
+"""Grades, derived from marks each time, in four queries however many students and assignments there are."""
 
+import itertools
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
 
-from app.classes import clock
-from app.classes.assignments import Plan
-from app.classes.models import Extension, Override
-from app.progress.attempts import SOLUTION
-from app.progress.models import Attempt, Reveal
+from app.checking.verdict import passes
+from app.grading.models import Entry, Override, Sitting, SittingReveal
+from app.grading.plans import Plan
+from app.grading.timing import Timing
+from app.progress.reveals import SOLUTION
 
 Learners = Sequence[int] | Select[int]
-Scores = Select[int, str, float, datetime, int]
+Scores = Select[*tuple[Any, ...]]
+"""Rows of a sitting, a step's key, a score, when that score first arrived, and how many submissions have it."""
+
+_SCORES: Scores = select(Entry.sitting_id, Entry.step, Entry.score, func.min(Entry.arrived_at), func.count()).group_by(
+    Entry.sitting_id, Entry.step, Entry.score
+)
 
 
 @dataclass(slots=True)
@@ -22,18 +30,29 @@ class Grade:
     """Of one student in one assignment."""
 
     plan: Plan
-    due_at: datetime
+    timing: Timing
     """With their extension."""
+    extra_attempts: int = 0
     in_time: dict[int, float] = field(default_factory=dict)
     """By the step's place in the plan, the best score that arrived in time."""
     ever: dict[int, float] = field(default_factory=dict)
+    passed_at: dict[int, datetime] = field(default_factory=dict)
     override: float | None = None
     reason: str = ""
-    extra_attempts: int = 0
     attempts: int = 0
     hints: int = 0
     solutions: int = 0
     """Those that were opened before the step was passed."""
+
+    def count(self, place: int, score: float, first: datetime, attempts: int) -> None:
+        """The rule by which marks become a grade: at each step, the best score that arrived in time."""
+        self.attempts += attempts
+        if score > self.in_time.get(place, 0) and not self.timing.is_late(first):
+            self.in_time[place] = score
+        if score > self.ever.get(place, 0):
+            self.ever[place] = score
+        if passes(score) and first < self.passed_at.get(place, datetime.max):
+            self.passed_at[place] = first
 
     @property
     def earned(self) -> float:
@@ -50,14 +69,15 @@ class Grade:
 
     @property
     def extended(self) -> bool:
-        return self.due_at != self.plan.timing.due_at or self.extra_attempts > 0
+        return self.timing.due_at != self.plan.timing.due_at or self.extra_attempts > 0
 
     @property
     def is_blank(self) -> bool:
         return not self.attempts and self.override is None
 
     def _total(self, scores: dict[int, float]) -> float:
-        return round(sum(self.plan.steps[place].points * score for place, score in scores.items()), 2)
+        steps = self.plan.steps
+        return round(math.fsum([steps[place].points * score for place, score in scores.items()]), 2)
 
 
 class Grades:
@@ -69,38 +89,26 @@ class Grades:
     def of(self, learner_id: int, plan_id: int) -> Grade:
         if (grade := self._grades.get((learner_id, plan_id))) is None:
             plan = self._by_id[plan_id]
-            grade = self._grades[learner_id, plan_id] = Grade(plan, plan.timing.due_at)
+            grade = self._grades[learner_id, plan_id] = Grade(plan, plan.timing)
         return grade
 
     def row(self, learner_id: int) -> list[Grade]:
         return [self.of(learner_id, plan.id) for plan in self.plans]
 
-    def __iter__(self) -> Iterator[tuple[int, Grade]]:
-        """Each grade that is not simply untouched, with its learner."""
-        return ((learner_id, grade) for (learner_id, _), grade in self._grades.items())
 
-
-# The first time that each score was reached decides whether it came in time. This walks one index, in order.
-STORED_SCORES: Scores = select(
-    Attempt.learner_id, Attempt.step, Attempt.score, func.min(Attempt.arrived_at), func.count()
-).group_by(Attempt.learner_id, Attempt.step, Attempt.score)
-
-
-def compute(connection: Connection, plans: Sequence[Plan], who: Learners, scores: Scores = STORED_SCORES) -> Grades:
+def compute(connection: Connection, plans: Sequence[Plan], who: Learners, scores: Scores = _SCORES) -> Grades:
     """With other `scores`, it tells what the grades would be."""
     grades, ids = Grades(plans), [plan.id for plan in plans]
-    places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
-    for plan in plans:
-        for place, counted in enumerate(plan.steps):
-            for key in counted.keys:
-                places[key].append((plan.id, place))
+    places = {plan.id: places_in(plan) for plan in plans}
+    theirs = Sitting.assignment_id.in_(ids), Sitting.learner_id.in_(who)
+    sitting_ids = select(Sitting.id).where(*theirs)
 
-    extensions = select(Extension.learner_id, Extension.assignment_id, Extension.due_at, Extension.extra_attempts)
-    for learner, plan_id, due_at, extra_attempts in connection.execute(
-        extensions.where(Extension.assignment_id.in_(ids), Extension.learner_id.in_(who))
-    ):
+    by_sitting: dict[int, tuple[Grade, dict[str, list[int]]]] = {}
+    terms = sitting_ids.add_columns(Sitting.learner_id, Sitting.assignment_id, Sitting.due_at, Sitting.extra_attempts)
+    for sitting_id, learner, plan_id, due_at, extra_attempts in connection.execute(terms).all():
         grade = grades.of(learner, plan_id)
-        grade.due_at, grade.extra_attempts = max(grade.due_at, due_at or grade.due_at), extra_attempts
+        grade.timing, grade.extra_attempts = grade.timing.extended_to(due_at), extra_attempts
+        by_sitting[sitting_id] = grade, places[plan_id]
 
     overrides = select(Override.learner_id, Override.assignment_id, Override.points, Override.reason)
     for learner, plan_id, points, reason in connection.execute(
@@ -109,28 +117,32 @@ def compute(connection: Connection, plans: Sequence[Plan], who: Learners, scores
         grade = grades.of(learner, plan_id)
         grade.override, grade.reason = points, reason
 
-    passed_at: dict[tuple[int, int, int], datetime] = {}
-    for learner, key, score, first, count in connection.execute(
-        scores.where(Attempt.learner_id.in_(who), Attempt.step.in_(places))
-    ):
-        for plan_id, place in places[key]:
-            grade = grades.of(learner, plan_id)
-            grade.attempts += count
-            if score > grade.ever.get(place, 0):
-                grade.ever[place] = score
-            if score > grade.in_time.get(place, 0) and first < clock.cutoff(grade.due_at):
-                grade.in_time[place] = score
-            if score == 1:
-                passed_at[learner, plan_id, place] = min(first, passed_at.get((learner, plan_id, place), first))
+    # A sitting that was opened after the first query is not in `by_sitting`, and is left for the next time.
+    for sitting_id, key, score, first, count in _rows(connection, scores.where(Entry.sitting_id.in_(sitting_ids))):
+        if known := by_sitting.get(sitting_id):
+            for place in known[1][key]:
+                known[0].count(place, score, first, count)
 
-    reveals = select(Reveal.learner_id, Reveal.step, Reveal.what, Reveal.at)
-    for learner, key, what, at in connection.execute(
-        reveals.where(Reveal.learner_id.in_(who), Reveal.step.in_(places))
-    ):
-        for plan_id, place in places[key]:
-            grade = grades.of(learner, plan_id)
-            if what != SOLUTION:
-                grade.hints += 1
-            elif at < passed_at.get((learner, plan_id, place), datetime.max):
-                grade.solutions += 1
+    reveals = select(SittingReveal).where(SittingReveal.sitting_id.in_(sitting_ids))
+    for sitting_id, key, what, at in _rows(connection, reveals):
+        if known := by_sitting.get(sitting_id):
+            for place in known[1][key]:
+                if what != SOLUTION:
+                    known[0].hints += 1
+                elif at < known[0].passed_at.get(place, datetime.max):
+                    known[0].solutions += 1
     return grades
+
+
+def places_in(plan: Plan) -> dict[str, list[int]]:
+    """By a step's key, the places in the plan that it counts for. Any other key has none."""
+    places = defaultdict(list)
+    for place, counted in enumerate(plan.steps):
+        for key in counted.keys:
+            places[key].append(place)
+    return places
+
+
+def _rows(connection: Connection, query: Scores) -> Iterable[Any]:
+    """Fetching in batches is much quicker than row by row, and takes little memory."""
+    return itertools.chain.from_iterable(connection.execute(query).partitions(2000))

@@ -1,26 +1,35 @@
-"""Checks stored attempts again after a lesson is mended.
+"""Checks stored submissions again after a lesson is mended.
 
-A regrade first proposes a verdict for each attempt, a little at a time. Its state is all in the database, so any web
+A regrade first proposes a mark for each submission, a little at a time. Its state is all in the database, so any web
 node can carry it on, also after a restart. No grade changes until it is applied.
+
+A teacher's regrade enters its marks in the sittings of one assignment. The operator's enters them in those of every
+class that is not archived.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Select, and_, case, delete, func, insert, literal, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Select, and_, case, delete, func, insert, literal, or_, select, update
 
+from app.accounts.models import Learner
+from app.catalog.catalog import Catalog
 from app.catalog.models import Lesson
-from app.classes import clock, grades, members
-from app.classes.assignments import Plan
-from app.classes.models import IS_IN, Assignment, Class, Extension, Member, Proposal, Regrade
+from app.classes.models import Class
 from app.database import now
-from app.errors import RefusalError
+from app.grading import grades, marks, sittings
+from app.grading.errors import ConflictError
+from app.grading.marks import VERDICT_COLUMNS, Giver, NewMark
+from app.grading.models import Assignment, Entry, Proposal, Regrade, Sitting
+from app.grading.plans import Plan
 from app.kinds.base import Step
-from app.progress.models import Attempt, FormerVerdict
+from app.progress.models import Mark, Submission
+from app.progress.submissions import IS_NEWEST_MARK
 
-_VERDICT = ("content_hash", "score", "feedback", "symptom")
+_COMPARED = ("content_hash", "score", "feedback", "symptom")
+"""A proposal that agrees with the present mark in all of these adds no mark."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +39,7 @@ class Tally:
     raised: int
     lowered: int
     unfit: int
-    """Answers that the step no longer takes, such as an option that is gone. They keep their verdicts."""
-    shared: int
-    """Attempts that also count in an archived class or in another teacher's, and so are left alone."""
+    """Answers that the step no longer takes, such as an option that is gone. They keep their marks."""
 
 
 @dataclass(frozen=True)
@@ -43,42 +50,44 @@ class Change:
     if_only_raised: grades.Grade
 
 
+def obstacle(catalog: Catalog, lesson: Lesson | None) -> str | None:
+    """Learners go on with a broken lesson's last good version, but a regrade with it would mend nothing."""
+    if lesson is None:
+        return "This lesson is no longer on the server, or its file does not load, so it cannot be regraded."
+    if problems := catalog.problems_of(lesson):
+        file, line, fault = lesson.path.name, problems[0].line, problems[0].message
+        return f"The lesson cannot be regraded until its file is mended. {file}:{line}: {fault}"
+    return None
+
+
+def require_sound(catalog: Catalog, lesson: Lesson | None) -> Lesson:
+    if reason := obstacle(catalog, lesson):
+        raise ConflictError(reason)
+    assert lesson
+    return lesson
+
+
 def start(connection: Connection, lesson: Lesson, steps: Sequence[Step], plan: Plan | None = None) -> int:
-    """Covers the attempts of the plan's class or, without one, everybody's."""
-    which = [Attempt.step.in_([key for step in steps for key in lesson.keys(step)])]
+    """Covers the submissions that count in the plan or, without one, everybody's."""
+    which: list[ColumnElement[bool]] = [Submission.step.in_(steps_by_key(lesson, steps, plan))]
     if plan:
         connection.execute(delete(Regrade).where(Regrade.assignment_id == plan.id))
-        which.append(Attempt.learner_id.in_(members.ids_in(plan.class_id)))
+        which.append(Submission.id.in_(select(Entry.submission_id).where(Entry.sitting_id.in_(_sittings(plan.id)))))
     versions = {step.id: lesson.content_hash(step) for step in steps}
     new = insert(Regrade).values(
         lesson=lesson.name, assignment_id=plan and plan.id, versions=versions, started_at=now()
     )
     regrade_id = connection.execute(new.returning(Regrade.id)).scalar_one()
-    present = select(literal(regrade_id), Attempt.id, literal("waiting"), *_columns(Attempt)).where(*which)
-    connection.execute(insert(Proposal).from_select(["regrade_id", "attempt_id", "state", *_VERDICT], present))
-    for learner_id, cutoff in _graded_elsewhere(connection, lesson, plan) if plan else ():
-        counting = select(Attempt.id).where(*which, Attempt.learner_id == learner_id, Attempt.arrived_at < cutoff)
-        ours = Proposal.regrade_id == regrade_id, Proposal.attempt_id.in_(counting)
-        connection.execute(update(Proposal).where(*ours).values(state="shared"))
+    waiting = select(literal(regrade_id), Submission.id, literal("waiting"), literal("")).where(*which)
+    connection.execute(insert(Proposal).from_select(["regrade_id", "submission_id", "state", "content_hash"], waiting))
     return regrade_id
 
 
-def _graded_elsewhere(connection: Connection, lesson: Lesson, plan: Plan) -> Iterator[tuple[int, datetime]]:
-    """The class's students whose grade in this lesson is also somebody else's, or final, each with its cutoff."""
-    owner = connection.scalar(select(Class.owner_id).where(Class.id == plan.class_id))
-    extension = and_(Extension.assignment_id == Assignment.id, Extension.learner_id == Member.learner_id)
-    query = (
-        select(Member.learner_id, Assignment.due_at, Extension.due_at)
-        .join_from(Assignment, Class)
-        .join(Member, and_(Member.class_id == Class.id, IS_IN))
-        .outerjoin(Extension, extension)
-        .where(
-            Assignment.lesson.in_(lesson.names), Class.id != plan.class_id, Class.archived | (Class.owner_id != owner)
-        )
-        .where(Member.learner_id.in_(members.ids_in(plan.class_id).correlate(None)))
-    )
-    for learner_id, due_at, extended_to in connection.execute(query).all():
-        yield learner_id, clock.cutoff(max(due_at, extended_to or due_at))
+def steps_by_key(lesson: Lesson, steps: Sequence[Step], plan: Plan | None) -> dict[str, Step]:
+    """An assignment also remembers former keys that the lesson file has since dropped."""
+    ids = {step.id for step in steps}
+    assigned = [(one.keys, one.step) for one in (plan.steps if plan else ()) if one.step and one.step.id in ids]
+    return {key: step for keys, step in (*assigned, *((lesson.keys(step), step) for step in steps)) for key in keys}
 
 
 def under_way(connection: Connection, plan: Plan) -> int | None:
@@ -86,71 +95,96 @@ def under_way(connection: Connection, plan: Plan) -> int | None:
 
 
 def outdated(connection: Connection, plan: Plan) -> dict[str, int]:
-    """By step id, how many of the class's attempts got their verdict from another version of the step."""
-    lesson, query = plan.lesson, select(Attempt.step, Attempt.content_hash, func.count())
-    if lesson is None:
+    """By step id, how many of the class's submissions were marked against another version of the step."""
+    if (lesson := plan.lesson) is None:
         return {}
-    steps = {key: counted.step for counted in plan.steps if counted.step for key in lesson.keys(counted.step)}
-    query = query.where(Attempt.learner_id.in_(members.ids_in(plan.class_id)), Attempt.step.in_(steps))
-    counts = {step.id: 0 for step in steps.values()}
-    for key, content_hash, count in connection.execute(query.group_by(Attempt.step, Attempt.content_hash)):
-        counts[steps[key].id] += count * (content_hash != lesson.content_hash(steps[key]))
+    versions = {one.step.id: lesson.content_hash(one.step) for one in plan.steps if one.step}
+    steps = {key: one.step.id for one in plan.steps if one.step for key in one.keys}
+    query = select(Entry.step, Mark.content_hash, func.count()).join_from(Entry, Mark, Mark.id == Entry.mark_id)
+    query = query.where(Entry.sitting_id.in_(sittings.of_students(plan)), Entry.step.in_(steps))
     regraded = connection.scalar(select(Assignment.regraded).where(Assignment.id == plan.id)) or {}
-    return {id: count * (regraded.get(id) != lesson.content_hash(lesson.steps[id])) for id, count in counts.items()}
+    counts = dict.fromkeys(versions, 0)
+    for key, content_hash, count in connection.execute(query.group_by(Entry.step, Mark.content_hash)):
+        if versions[steps[key]] not in (content_hash, regraded.get(steps[key])):
+            counts[steps[key]] += count
+    return counts
+
+
+def present_score(assignment_id: int | None) -> Any:
+    """A submission's score in the assignment or, without one, in the learner's own progress."""
+    if assignment_id is None:
+        return select(Mark.score).where(IS_NEWEST_MARK).correlate(Submission).scalar_subquery()
+    ours = Entry.submission_id == Submission.id, Sitting.assignment_id == assignment_id
+    return select(Entry.score).join(Sitting).where(*ours).correlate(Submission).scalar_subquery()
 
 
 def tally(connection: Connection, regrade_id: int) -> Tally:
-    kinds = (
-        Proposal.state == "waiting",
-        and_(Proposal.state == "graded", Proposal.score > Attempt.score),
-        and_(Proposal.state == "graded", Proposal.score < Attempt.score),
-        Proposal.state == "unfit",
-        Proposal.state == "shared",
-    )
+    present = present_score(_assignment_of(connection, regrade_id))
+    kinds = (Proposal.state == "waiting", Proposal.score > present, Proposal.score < present, Proposal.state == "unfit")
     counts: Select[*tuple[int, ...]]
-    counts = select(func.count(), *(func.count().filter(kind) for kind in kinds)).join_from(Proposal, Attempt)
+    counts = select(func.count(), *(func.count().filter(kind) for kind in kinds)).join_from(Proposal, Submission)
     return Tally(*connection.execute(counts.where(Proposal.regrade_id == regrade_id)).one())
 
 
 def changes(connection: Connection, regrade_id: int, plan: Plan) -> list[Change]:
-    """Whose points would change: in the plan's class or, if it is of no class, anywhere."""
-    proposed = and_(Proposal.attempt_id == Attempt.id, Proposal.regrade_id == regrade_id, Proposal.state == "graded")
-    affected = select(Attempt.learner_id).join(Proposal, proposed).where(Proposal.score != Attempt.score)
-    if plan.class_id:
-        affected = affected.where(Attempt.learner_id.in_(members.ids_in(plan.class_id)))
+    """Whose points in the plan would change."""
+    proposed = and_(Proposal.submission_id == Entry.submission_id, Proposal.regrade_id == regrade_id)
+    affected = select(Sitting.learner_id).join(Entry).join(Proposal, proposed)
+    affected = affected.where(Sitting.assignment_id == plan.id, Proposal.score != Entry.score)
     who = connection.scalars(affected.distinct()).all()
 
     def would_be(score: Any) -> grades.Grades:
-        scores = select(Attempt.learner_id, Attempt.step, score, Attempt.arrived_at, literal(1))
-        return grades.compute(connection, [plan], affected.correlate(None), scores.outerjoin(Proposal, proposed))
+        scores = select(Entry.sitting_id, Entry.step, score, Entry.arrived_at, literal(1))
+        return grades.compute(connection, [plan], who, scores.outerjoin_from(Entry, Proposal, proposed))
 
-    versions = (
-        would_be(Attempt.score),
-        would_be(func.coalesce(Proposal.score, Attempt.score)),
-        would_be(case((Proposal.score > Attempt.score, Proposal.score), else_=Attempt.score)),
-    )
+    versions = [would_be(score) for score in outcomes(Entry.score)]
     found = (Change(learner, *(version.of(learner, plan.id) for version in versions)) for learner in who)
     return [one for one in found if (one.before.in_time, one.before.ever) != (one.after.in_time, one.after.ever)]
 
 
-def apply(connection: Connection, regrade_id: int, lesson: Lesson, *, only_raise: bool) -> None:
+def outcomes(present: Any) -> tuple[Any, Any, Any]:
+    """A score as it is, as proposed, and if none is lowered, for a query with an outer join to the proposals."""
+    return (
+        present,
+        func.coalesce(Proposal.score, present),
+        case((Proposal.score > present, Proposal.score), else_=present),
+    )
+
+
+def apply(connection: Connection, regrade_id: int, lesson: Lesson, *, only_raise: bool, by: str | None = None) -> None:
     steps = covered(connection, regrade_id, lesson)
     if tally(connection, regrade_id).waiting:
-        raise RefusalError(409, "This regrade has not checked every attempt yet.")
-    which = [
-        Proposal.regrade_id == regrade_id,
-        Proposal.attempt_id == Attempt.id,
-        Proposal.state == "graded",
-        or_(*(new.is_distinct_from(old) for new, old in zip(_columns(Proposal), _columns(Attempt), strict=True))),
-        *([Proposal.score >= Attempt.score] if only_raise else []),
+        raise ConflictError("This regrade has not checked every attempt yet.")
+    assignment_id = _assignment_of(connection, regrade_id)
+    proposed = Proposal.regrade_id == regrade_id, Proposal.state == "graded"
+    # A check locks its learner too, so neither works out a best score without the other's mark.
+    learners = select(Submission.learner_id).join(Proposal).where(*proposed)
+    connection.execute(select(Learner.id).where(Learner.id.in_(learners)).order_by(Learner.id).with_for_update())
+
+    def takes_it(present: Any) -> ColumnElement[bool]:
+        differs = (getattr(Proposal, name).is_distinct_from(getattr(Mark, name)) for name in _COMPARED)
+        return and_(*proposed, or_(*differs), *([Proposal.score >= present] if only_raise else []))
+
+    sitting_ids = defaultdict(list)
+    entries = select(Entry.submission_id, Entry.sitting_id).join(Mark, Mark.id == Entry.mark_id)
+    entries = entries.join(Proposal, Proposal.submission_id == Entry.submission_id).join(Sitting)
+    entries = entries.where(takes_it(Entry.score), Sitting.assignment_id.in_(_assignments(assignment_id)))
+    for submission_id, sitting_id in connection.execute(entries):
+        sitting_ids[submission_id].append(sitting_id)
+
+    rows = select(Proposal, Submission.learner_id, Submission.step, takes_it(Mark.score).label("for_learner"))
+    rows = rows.join_from(Proposal, Submission).join(Mark, IS_NEWEST_MARK).where(*proposed)
+    new = [
+        NewMark(id, row["learner_id"], row["step"], {name: row[name] for name in VERDICT_COLUMNS}, sitting_ids[id])
+        for row in connection.execute(rows.order_by(Submission.id)).mappings()
+        if sitting_ids[id := row["submission_id"]] or (assignment_id is None and row["for_learner"])
     ]
-    former = select(Attempt.id, literal(now()), *_columns(Attempt)).where(*which)
-    connection.execute(insert(FormerVerdict).from_select(["attempt_id", "replaced_at", *_VERDICT], former))
-    connection.execute(update(Attempt).where(*which).values(dict(zip(_VERDICT, _columns(Proposal), strict=True))))
-    its_assignment = Assignment.id.in_(select(Regrade.assignment_id).where(Regrade.id == regrade_id))
-    if (regraded := connection.scalar(select(Assignment.regraded).where(its_assignment))) is not None:
-        regraded |= {step.id: lesson.content_hash(step) for step in steps}
-        connection.execute(update(Assignment).where(its_assignment).values(regraded=regraded))
+    marks.give(connection, new, Giver("regrade", by, assignment_id))
+
+    versions = {step.id: lesson.content_hash(step) for step in steps}
+    done = Assignment.id.in_(_assignments(assignment_id)), Assignment.lesson.in_(lesson.names)
+    for id, regraded in connection.execute(select(Assignment.id, Assignment.regraded).where(*done)).all():
+        connection.execute(update(Assignment).where(Assignment.id == id).values(regraded=regraded | versions))
     discard(connection, regrade_id)
 
 
@@ -162,11 +196,22 @@ def covered(connection: Connection, regrade_id: int, lesson: Lesson) -> list[Ste
     """The regrade's steps, if they are still as they were when it began."""
     versions = connection.scalar(select(Regrade.versions).where(Regrade.id == regrade_id).with_for_update())
     if versions is None:
-        raise RefusalError(409, "This regrade has been applied or discarded already.")
+        raise ConflictError("This regrade has been applied or discarded already.")
     if any(id not in lesson.steps or lesson.content_hash(lesson.steps[id]) != hash for id, hash in versions.items()):
-        raise RefusalError(409, "The lesson has changed again since this regrade began. Discard it, and start anew.")
+        raise ConflictError("The lesson has changed again since this regrade began. Discard it, and start anew.")
     return [lesson.steps[id] for id in versions]
 
 
-def _columns(table: type[Attempt | Proposal]) -> list[Any]:
-    return [getattr(table, name) for name in _VERDICT]
+def _assignment_of(connection: Connection, regrade_id: int) -> int | None:
+    return connection.scalar(select(Regrade.assignment_id).where(Regrade.id == regrade_id))
+
+
+def _assignments(assignment_id: int | None) -> Select[int]:
+    """Those whose grades a regrade may change."""
+    live = select(Assignment.id).join(Class).where(~Class.archived).correlate(None)
+    return live if assignment_id is None else live.where(Assignment.id == assignment_id)
+
+
+def _sittings(assignment_id: int) -> Select[int]:
+    """Also those of removed students, whose grades count again if they come back."""
+    return select(Sitting.id).where(Sitting.assignment_id == assignment_id)

@@ -1,4 +1,4 @@
-"""Runs a regrade's attempts again, oldest first, behind all live checks."""
+"""Runs a regrade's submissions again, oldest first, behind all live checks."""
 
 import time
 from dataclasses import dataclass, field
@@ -10,12 +10,14 @@ from app.catalog.context import context_for
 from app.catalog.models import Lesson
 from app.checking.checker import Checker
 from app.checking.oracle import Oracle
-from app.classes import regrade
-from app.classes.models import Proposal
+from app.checking.verdict import passes
 from app.database import Database
+from app.grading import marks, regrade
+from app.grading.models import Proposal
+from app.grading.plans import Plan
 from app.kinds.base import AnswerError, NotReadyError, Step
-from app.progress import attempts
-from app.progress.models import Attempt
+from app.progress import submissions
+from app.progress.models import Submission
 from app.settings import Settings
 from sandbox.client import RunnerClient
 from sandbox.protocol import Caller
@@ -32,48 +34,54 @@ class Regrader:
     oracle: Oracle
     regrade_id: int
     lesson: Lesson
+    plan: Plan | None = None
+    """None for the operator's regrade."""
     _unstored: dict[int, dict[str, object]] = field(default_factory=dict)
 
     def advance(self) -> int:
-        """Works for about a second, and says how many attempts that took care of. Whatever is done is kept."""
+        """Works for about a second, and says how many submissions that took care of. Whatever is done is kept."""
         with self.database.read() as connection:
             covered = regrade.covered(connection, self.regrade_id, self.lesson)
-            waiting = select(Attempt).join(Proposal).where(Proposal.regrade_id == self.regrade_id)
-            waiting = waiting.where(Proposal.state == "waiting").order_by(Proposal.attempt_id)
+            waiting = select(Submission).join(Proposal).where(Proposal.regrade_id == self.regrade_id)
+            waiting = waiting.where(Proposal.state == "waiting").order_by(Proposal.submission_id)
             batch = connection.execute(waiting.limit(_BATCH)).all()
-        steps = {key: step for step in covered for key in self.lesson.keys(step)}
+        steps = regrade.steps_by_key(self.lesson, covered, self.plan)
         count, until = 0, time.monotonic() + _BATCH_SECONDS
         try:
             while count < len(batch) and time.monotonic() < until:
-                self._unstored[batch[count].id] = self._propose(steps[batch[count].step], batch[count])
+                self._unstored[batch[count].id] = self._propose(steps.get(batch[count].step), batch[count])
                 count += 1
         finally:
             self._store()
         return count
 
-    def _propose(self, step: Step, attempt: Any) -> dict[str, object]:
+    def _propose(self, step: Step | None, submission: Any) -> dict[str, object]:
+        if step is None:  # the `was` that led here has been taken out since the regrade began
+            return {"state": "unfit"}
         checker = Checker(self.runner, self.oracle, Caller(f"regrade-{self.regrade_id}", background=True))
-        context = context_for(self.lesson, checker, self.settings, lambda used: self._passing_code(used, attempt))
+        context = context_for(self.lesson, checker, self.settings, lambda used: self._passing_code(used, submission))
+        content_hash = self.lesson.content_hash(step)
         try:
-            verdict = step.grade(attempt.answer, context)
+            verdict = step.grade(submission.answer, context)
         except (AnswerError, NotReadyError):
             return {"state": "unfit"}
-        return {"state": "graded", **attempts.verdict_columns(self.lesson, step, attempt.answer, verdict)}
+        return {"state": "graded", **marks.kept_of(verdict, step, submission.answer, content_hash)}
 
-    def _passing_code(self, used: Step, attempt: Any) -> str | None:
-        """What the attempt would have built on, had the lesson been right all along."""
+    def _passing_code(self, used: Step, submission: Any) -> str | None:
+        """What the submission would have built on, had the lesson been right all along."""
         self._store()
-        proposed = select(Proposal.score).where(
-            Proposal.regrade_id == self.regrade_id, Proposal.attempt_id == Attempt.id
-        )
-        passed = (func.coalesce(proposed.scalar_subquery(), Attempt.score) == 1) & (Attempt.id < attempt.id)
+        ours = Proposal.regrade_id == self.regrade_id, Proposal.submission_id == Submission.id
+        proposed = select(Proposal.score).where(*ours).scalar_subquery()
+        score = func.coalesce(proposed, regrade.present_score(self.plan.id if self.plan else None))
+        passed = passes(score) & (Submission.id < submission.id)
+        keys = list(regrade.steps_by_key(self.lesson, [used], self.plan))
         with self.database.read() as connection:
-            return attempts.passing_code(connection, attempt.learner_id, self.lesson.keys(used), passed)
+            return submissions.passing_code(connection, submission.learner_id, keys, passed)
 
     def _store(self) -> None:
         if self._unstored:
             with self.database.write() as connection:
-                for attempt_id, values in self._unstored.items():
-                    which = Proposal.regrade_id == self.regrade_id, Proposal.attempt_id == attempt_id
+                for submission_id, values in self._unstored.items():
+                    which = Proposal.regrade_id == self.regrade_id, Proposal.submission_id == submission_id
                     connection.execute(update(Proposal).where(*which).values(values))
             self._unstored.clear()

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, select
 
-from app.classes import members
-from app.classes.assignments import Counted, Plan
-from app.progress.models import Attempt
+from app.checking.verdict import passes
+from app.grading import sittings
+from app.grading.models import Entry, Sitting
+from app.grading.plans import Counted, Plan
+from app.progress.models import Mark, Submission
 
 _COMMONEST = 5
 
@@ -36,6 +38,11 @@ class StepReport:
     stumbles: dict[str | None, Stumble] = field(default_factory=dict)
 
     @property
+    def stuck(self) -> set[int]:
+        """Those who have tried, and not passed."""
+        return self.tries.keys() - self.passed
+
+    @property
     def pass_rate(self) -> float:
         """Of those who have tried."""
         return len(self.passed) / len(self.tries) if self.tries else 0
@@ -57,14 +64,19 @@ def report(connection: Connection, plan: Plan) -> list[StepReport]:
     for one in reports:
         for key in one.counted.keys:
             by_key[key].append(one)
-    query = select(Attempt.id, Attempt.learner_id, Attempt.step, Attempt.score, Attempt.symptom, Attempt.feedback)
-    query = query.where(Attempt.learner_id.in_(members.ids_in(plan.class_id)), Attempt.step.in_(by_key))
-    for attempt_id, learner, key, score, symptom, feedback in connection.execute(query.order_by(Attempt.arrived_at)):
+    query = (
+        select(Entry.submission_id, Sitting.learner_id, Entry.step, Entry.score, Mark.symptom, Mark.feedback)
+        .join_from(Entry, Sitting)
+        .join(Mark, Mark.id == Entry.mark_id)
+        .where(Entry.sitting_id.in_(sittings.of_students(plan)), Entry.step.in_(by_key))
+        .order_by(Entry.arrived_at)
+    )
+    for attempt_id, learner, key, score, symptom, feedback in connection.execute(query).all():
         for one in by_key[key]:
             if learner in one.passed:
                 continue
             one.tries[learner] += 1
-            if score == 1:
+            if passes(score):
                 one.passed.add(learner)
                 continue
             stumble = one.stumbles.get(symptom or feedback) or Stumble(symptom)
@@ -74,6 +86,8 @@ def report(connection: Connection, plan: Plan) -> list[StepReport]:
             stumble.attempt_id, stumble.learner_id, stumble.feedback = attempt_id, learner, feedback
 
     shown = {stumble.attempt_id: stumble for one in reports for stumble in one.commonest}
-    for attempt_id, answer in connection.execute(select(Attempt.id, Attempt.answer).where(Attempt.id.in_(shown))):
+    for attempt_id, answer in connection.execute(
+        select(Submission.id, Submission.answer).where(Submission.id.in_(shown))
+    ):
         shown[attempt_id].answer = answer
     return reports

@@ -1,106 +1,247 @@
-"""What assignments mean for one visitor at one lesson: whether it opens, when it is due, whether solutions wait."""
+"""What assignments mean for one visitor at one lesson: whether it opens, what counts, and when solutions show."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import and_, bindparam, select
+from sqlalchemy import Connection, and_, bindparam, func, select
 
 from app.accounts.visitors import Visitor
 from app.catalog.models import Lesson
+from app.checking.verdict import passes
 from app.classes import clock
-from app.classes.models import Assignment, Class, Extension, Member
-from app.database import Database, now
+from app.classes.models import Class, Member
+from app.database import Database
+from app.grading.errors import NotAllowedError, SignInNeededError
+from app.grading.models import Assignment, Entry, Sitting, SittingReveal
+from app.grading.timing import Timing
+from app.kinds.base import Step
+from app.progress import reveals, standings, submissions
+from app.progress.models import Submission
+from app.progress.standings import Standing
 
-_LIVE = (
-    select(Assignment.class_id)
-    .join_from(Assignment, Class)
-    .where(Assignment.lesson.in_(bindparam("names", expanding=True)), Class.archived.is_(False))
+_OF_LESSONS = Assignment.lesson.in_(bindparam("names", expanding=True))
+_LIVE = select(Assignment.exclusive, Assignment.opens_at, Assignment.due_at).join(Class)
+_LIVE = _LIVE.where(_OF_LESSONS, ~Class.archived)
+_SEATS = (
+    select(Assignment.lesson, Assignment.class_id, Class.name, Class.time_zone, Class.archived, Member.state)
+    .add_columns(Assignment.opens_at, Assignment.due_at)
+    .add_columns(Sitting.id, Sitting.due_at.label("own_due_at"), Sitting.extra_attempts)
+    .join_from(Member, Class)
+    .join(Assignment)
+    .outerjoin(Sitting, and_(Sitting.assignment_id == Assignment.id, Sitting.learner_id == Member.learner_id))
+    .where(Member.learner_id == bindparam("learner"), Member.state != "removed", _OF_LESSONS)
 )
-_EXCLUSIVE = _LIVE.where(Assignment.exclusive).limit(1)
-_OWN = (
-    _LIVE.add_columns(Class.time_zone, Assignment.opens_at, Assignment.due_at, Member.state)
-    .add_columns(Extension.due_at.label("extended_to"), Extension.extra_attempts)
-    .join(Member, and_(Member.class_id == Class.id, Member.learner_id == bindparam("learner")))
-    .outerjoin(Extension, and_(Extension.assignment_id == Assignment.id, Extension.learner_id == Member.learner_id))
+_STANDINGS = (
+    select(Entry.sitting_id, Entry.step, func.max(Entry.score), func.count(), func.max(Entry.arrived_at))
+    .where(Entry.sitting_id.in_(bindparam("sittings", expanding=True)))
+    .group_by(Entry.sitting_id, Entry.step)
 )
 
 
 @dataclass(frozen=True)
-class Deadline:
+class Seat:
+    """The visitor in one class that has assigned the lesson."""
+
+    lesson_name: str
     class_id: int
+    class_name: str
     time_zone: str
-    opens_at: datetime | None
-    due_at: datetime
-    """With the learner's extension."""
-
-    @property
-    def has_opened(self) -> bool:
-        return self.opens_at is None or self.opens_at <= now()
-
-    @property
-    def has_passed(self) -> bool:
-        return now() >= clock.cutoff(self.due_at)
+    archived: bool
+    timing: Timing
+    """With the visitor's extension."""
+    sitting_id: int | None
+    """None while they wait to be admitted."""
+    extra_attempts: int
 
 
-@dataclass
+def seats_at(connection: Connection, learner_id: int | None, lesson_names: Sequence[str]) -> list[Seat]:
+    """By due time."""
+    rows = connection.execute(_SEATS, {"learner": learner_id, "names": lesson_names})
+    return sorted(map(_seat, rows), key=lambda seat: seat.timing.due_at)
+
+
+def standings_in(connection: Connection, sitting_ids: Sequence[int]) -> dict[int, dict[str, Standing]]:
+    """By sitting and step."""
+    found: dict[int, dict[str, Standing]] = {id: {} for id in sitting_ids}
+    for sitting_id, key, best, count, last in (
+        connection.execute(_STANDINGS, {"sittings": sitting_ids}) if found else ()
+    ):
+        found[sitting_id][key] = Standing(best, count, last)
+    return found
+
+
 class Terms:
-    database: Database
-    visitor: Visitor
-    lesson: Lesson
-    _rows: Sequence[Any] | None = None
+    def __init__(self, database: Database, visitor: Visitor, lesson: Lesson, seats: list[Seat] | None = None) -> None:
+        """Without `seats`, they are read when they are first needed."""
+        self.database = database
+        self.visitor = visitor
+        self.lesson = lesson
+        self._seats = [] if visitor.username is None else seats
+
+    def load(self, connection: Connection, *, again: bool = False) -> None:
+        """Reads the seats on a connection that the caller holds already, so that it never waits for a second."""
+        if self.visitor.username is not None and (again or self._seats is None):
+            self._seats = seats_at(connection, self.visitor.learner_id, self.lesson.names)
 
     @property
-    def deadline(self) -> Deadline | None:
-        """The next one or, once all have passed, the last."""
-        coming = (deadline for deadline in self._deadlines if not deadline.has_passed)
-        return next(coming, self._deadlines[-1] if self._deadlines else None)
-
-    def is_late(self, arrived_at: datetime) -> bool:
-        return bool(self._deadlines) and arrived_at >= clock.cutoff(self._deadlines[-1].due_at)
-
-    @property
-    def solutions_wait(self) -> bool:
-        return self.lesson.spec.graded and not all(deadline.has_passed for deadline in self._deadlines)
+    def seats(self) -> list[Seat]:
+        # Not a cached_property: on Python 3.11, all instances would wait for each other's query.
+        if self._seats is None:
+            with self.database.read() as connection:
+                self.load(connection)
+        return self._seats or []
 
     @property
-    def extra_attempts(self) -> int:
-        return sum(row.extra_attempts or 0 for row in self._own if row.state == "in")
+    def sittings(self) -> dict[int, Seat]:
+        """By id, those of classes that are not archived."""
+        return {seat.sitting_id: seat for seat in self.seats if seat.sitting_id and not seat.archived}
 
     @property
     def as_teacher(self) -> bool:
         """A teacher who takes the lesson in somebody's class is a student in it."""
-        return self.visitor.teaches and all(row.state == "removed" for row in self._own)
+        return self.visitor.teaches and all(seat.archived for seat in self.seats)
 
     @property
-    def why_closed(self) -> str | None:
-        """For a graded lesson."""
-        if any(deadline.has_opened for deadline in self._deadlines) or self.as_teacher:
+    def shown_seat(self) -> Seat | None:
+        """The one that is due next. Failing that it is the last that was due, or one of an archived class."""
+        live = list(self.sittings.values())
+        coming = (seat for seat in live if not seat.timing.has_passed)
+        return next(coming, None) or next(reversed(live or [seat for seat in self.seats if seat.sitting_id]), None)
+
+    # Whether the lesson is open
+
+    def refusal(self) -> NotAllowedError | None:
+        """Why the visitor may not enter, if they may not."""
+        if not self.lesson.spec.graded:
+            return None
+        if self.visitor.username is None:
+            return SignInNeededError("This lesson is graded. Sign in to take it.")
+        if any(seat.timing.has_opened for seat in self.sittings.values()) or self.as_teacher:
             return None
         with self.database.read() as connection:
-            if not connection.execute(_EXCLUSIVE, {"names": self.lesson.names}).first():
-                return None
-        if openings := [(deadline.opens_at, deadline.time_zone) for deadline in self._deadlines if deadline.opens_at]:
+            assigned = connection.execute(_LIVE, {"names": self.lesson.names}).all()
+        left_open = any(Timing(row.opens_at, row.due_at).has_opened for row in assigned)
+        if (self.lesson.spec.public or left_open) and not any(row.exclusive for row in assigned):
+            return None
+        return NotAllowedError(self._why_closed(is_assigned=bool(assigned)))
+
+    def _why_closed(self, *, is_assigned: bool) -> str:
+        if openings := [(at, seat.time_zone) for seat in self.sittings.values() if (at := seat.timing.opens_at)]:
             return f"This lesson opens on {clock.shown(*min(openings))}."
-        if any(row.state == "waiting" for row in self._own):
+        if any(not seat.archived for seat in self.seats):
             return "This lesson opens once your teacher has admitted you to the class."
-        return "This lesson is an assignment, and opens only to its classes. If you are in one, use its link to join."
-
-    @property
-    def _deadlines(self) -> list[Deadline]:
-        deadlines = (
-            Deadline(row.class_id, row.time_zone, row.opens_at, max(row.due_at, row.extended_to or row.due_at))
-            for row in self._own
-            if row.state == "in"
+        if archived := next((seat for seat in self.seats if seat.sitting_id), None):
+            return f"{archived.class_name} is archived, so this lesson is closed. Your grade in it is final."
+        if is_assigned:
+            return (
+                "This lesson is an assignment, and opens only to its classes. If you are in one, use its link to join."
+            )
+        return (
+            "This lesson is graded, and is closed until a teacher assigns it to your class. "
+            "Its author can open it to everybody with `public: true`."
         )
-        return sorted(deadlines, key=lambda deadline: deadline.due_at)
+
+    # What counts
+
+    def counting(self, time: datetime) -> dict[int, Seat]:
+        """The sittings that work done at this time goes into. In a graded lesson they have to have opened."""
+        graded = self.lesson.spec.graded
+        return {id: seat for id, seat in self.sittings.items() if not graded or seat.timing.was_open_at(time)}
 
     @property
-    def _own(self) -> Sequence[Any]:
-        # Not a cached_property: on Python 3.11, all instances would wait for each other's query.
-        if self._rows is None and self.visitor.username is not None:
-            with self.database.read() as connection:
-                whose = {"names": self.lesson.names, "learner": self.visitor.learner_id}
-                self._rows = connection.execute(_OWN, whose).all()
-        return self._rows or []
+    def sitting_id(self) -> int | None:
+        """The sitting that the visitor works in: one that is running or, failing that, the last to end."""
+        if running := self._running:
+            return max(running, key=lambda id: (running[id].extra_attempts, id))
+        return next((id for id, seat in reversed(self.sittings.items()) if seat.timing.has_opened), None)
+
+    @property
+    def _running(self) -> dict[int, Seat]:
+        return {id: seat for id, seat in self.sittings.items() if seat.timing.is_running}
+
+    @property
+    def fresh_start(self) -> int | None:
+        """The sitting whose submissions alone count for the visitor. None where all that they have done counts."""
+        return self.sitting_id if self.lesson.spec.graded else None
+
+    def standing(self, connection: Connection, learner_id: int | None, step: Step) -> Standing:
+        keys = self.lesson.keys(step)
+        if sitting_id := self._fresh_start_on(connection):
+            return standings.combined(standings_in(connection, [sitting_id])[sitting_id], keys)
+        return standings.combined(standings.of_learner(connection, learner_id, keys), keys)
+
+    def passing_code(self, connection: Connection, step: Step) -> str | None:
+        passed = None
+        if sitting_id := self._fresh_start_on(connection):
+            passed = Submission.id.in_(
+                select(Entry.submission_id).where(Entry.sitting_id == sitting_id, passes(Entry.score))
+            )
+        return submissions.passing_code(connection, self.visitor.learner_id, self.lesson.keys(step), passed)
+
+    def revealed(self, connection: Connection, step: Step) -> set[str]:
+        keys = self.lesson.keys(step)
+        if sitting_id := self._fresh_start_on(connection):
+            here = SittingReveal.sitting_id == sitting_id, SittingReveal.step.in_(keys)
+            return set(connection.scalars(select(SittingReveal.what).where(*here)))
+        return reveals.seen(connection, self.visitor.learner_id, keys)
+
+    def attempts_left(self, step: Step, standing: Standing, connection: Connection | None = None) -> int | None:
+        """None if there is no limit. In several classes at once, it is the most that any of them leaves."""
+        if self.lesson.attempt_limit(step) is None:
+            return None
+        if self.fresh_start is None:
+            return self._left(step, standing, max((seat.extra_attempts for seat in self.sittings.values()), default=0))
+        if len(self._running) < 2:
+            return self._left(step, standing, self.sittings[self.fresh_start].extra_attempts)
+        with contextlib.nullcontext(connection) if connection else self.database.read() as reader:
+            return max(self.attempts_left_in(reader, step, self._running).values())
+
+    def attempts_left_in(self, connection: Connection, step: Step, sittings: dict[int, Seat]) -> dict[int, int]:
+        """By sitting, for a step that has a limit."""
+        so_far, keys = standings_in(connection, list(sittings)), self.lesson.keys(step)
+        return {
+            id: self._left(step, standings.combined(so_far[id], keys), seat.extra_attempts)
+            for id, seat in sittings.items()
+        }
+
+    def _left(self, step: Step, standing: Standing, extra_attempts: int) -> int:
+        return max(0, (self.lesson.attempt_limit(step) or 0) + extra_attempts - standing.attempts)
+
+    def _fresh_start_on(self, connection: Connection) -> int | None:
+        if self.lesson.spec.graded:
+            self.load(connection)
+        return self.fresh_start
+
+    # Whether solutions show
+
+    def why_no_solution(self, step: Step, standing: Standing) -> str | None:
+        """None if the visitor may see the solution. The same goes for explanations, and for the marks on gaps."""
+        policy = self.lesson.solutions(step)
+        if policy == "never":
+            return "This answer is not shown." if step.is_quiz else "This solution is not shown."
+        if self.as_teacher:
+            return None
+        # Archiving a class early does not bring its due time forward.
+        waits = self.lesson.spec.graded and any(seat.sitting_id and not seat.timing.has_passed for seat in self.seats)
+        needs_pass = policy == "after_pass" and not standing.passed
+        return _SOLUTION_OPENS.get((step.is_quiz, waits, needs_pass))
+
+
+_SOLUTION_OPENS = {
+    (False, True, False): "The solution opens after the due time.",
+    (False, False, True): "The solution opens once you have passed.",
+    (False, True, True): "The solution opens after the due time, once you have passed.",
+    (True, True, False): "The answer opens after the due time.",
+    (True, False, True): "The answer opens once you have passed.",
+    (True, True, True): "The answer opens after the due time, once you have passed.",
+}
+
+
+def _seat(row: Any) -> Seat:
+    timing = Timing(row.opens_at, row.due_at).extended_to(row.own_due_at)
+    sitting_id = row.id if row.state == "in" else None
+    extra_attempts = row.extra_attempts or 0
+    return Seat(row.lesson, row.class_id, row.name, row.time_zone, row.archived, timing, sitting_id, extra_attempts)

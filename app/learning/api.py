@@ -14,9 +14,10 @@ from app.accounts import session
 from app.catalog import prose
 from app.checking.verdict import BrokenStepError
 from app.errors import RefusalError
+from app.grading import handing_in, overview
 from app.learning import completions, lookup, receipts, replies
 from app.learning.visit import Visit
-from app.progress import attempts
+from app.progress import standings
 from app.services import services
 from app.web import requests
 from sandbox.protocol import Job
@@ -68,13 +69,14 @@ def trace(visit: Visit) -> ResponseReturnValue:
 def check(visit: Visit) -> ResponseReturnValue:
     answer = requests.code() if visit.step.answer_field == "code" else requests.answer()
     arrived_at = receipts.arrival(visit, answer)
-    late = visit.terms.is_late(arrived_at)
     try:
         with visit.seat():
             verdict, standing = visit.check(answer, arrived_at, requests.optional_text("request_id", 100))
     except BrokenStepError as error:
         return replies.broken(visit.report_broken(error), visit.standing())
-    return {**replies.verdict(visit, verdict, standing), "late": late}
+    lateness = handing_in.lateness(visit.terms, arrived_at)
+    reply = replies.verdict(visit, verdict, standing)
+    return {**reply, "has_passed": standing.passed, "late": lateness.is_late, "notices": lateness.notices}
 
 
 @_step_route("POST", "solution", runs_code=True)
@@ -133,14 +135,14 @@ def history(visit: Visit) -> ResponseReturnValue:
 @blueprint.get("/progress")
 def progress() -> ResponseReturnValue:
     session.require_entry()
-    with services().database.read() as connection:
-        standings = attempts.standings(connection, session.visitor().learner_id)
-    for course in services().catalog.courses():
+    courses = services().catalog.courses()
+    by_step = dict(overview.in_courses(services().database, session.visitor(), courses, with_drafts=False).standings)
+    for course in courses:
         for lesson in map(course.lessons.__getitem__, course.lessons_with_former_keys):
             for keys in map(lesson.keys, lesson.steps.values()):
-                if standings.keys() & keys:
-                    standings[keys[0]] = attempts.combined(standings, keys)
-    return {"steps": {key: {"best_score": s.best_score, "attempts": s.attempts} for key, s in standings.items()}}
+                if by_step.keys() & keys:
+                    by_step[keys[0]] = standings.combined(by_step, keys)
+    return {"steps": {key: {"best_score": s.best_score, "attempts": s.attempts} for key, s in by_step.items()}}
 
 
 @blueprint.get("/completions")

@@ -4,8 +4,9 @@ from flask import g
 
 from app.accounts import session
 from app.catalog.models import Course, Lesson
-from app.classes.terms import Terms
 from app.errors import RefusalError
+from app.grading.errors import NotAllowedError
+from app.grading.terms import Terms
 from app.kinds.base import Step
 from app.learning.visit import Visit
 from app.services import services
@@ -27,14 +28,9 @@ def terms_at(lesson: Lesson) -> Terms:
     return known[lesson.name]
 
 
-def refusal_at(lesson: Lesson) -> RefusalError | None:
+def refusal_at(lesson: Lesson) -> NotAllowedError | None:
     """Why the visitor may not enter."""
-    if not lesson.spec.graded or services().preview:
-        return None
-    if session.visitor().username is None:
-        return RefusalError(401, "This lesson is graded. Sign in to take it.")
-    reason = terms_at(lesson).why_closed
-    return RefusalError(403, reason) if reason else None
+    return None if services().preview else terms_at(lesson).refusal()
 
 
 def open_lesson(course_id: str, lesson_id: str) -> tuple[Course, Lesson]:

@@ -10,13 +10,13 @@ from flask.typing import ResponseReturnValue
 
 from app.accounts import session
 from app.catalog.models import Course, Lesson
-from app.classes import agenda
+from app.grading import agenda, overview
+from app.grading.errors import SignInNeededError
 from app.kinds.base import Step
 from app.kinds.runnable import EditableStep
 from app.learning import lookup, previews
 from app.learning.visit import Visit
-from app.progress import attempts, drafts
-from app.progress.attempts import Standing
+from app.progress.standings import Standing
 from app.progress.summary import Progress
 from app.services import services
 
@@ -43,7 +43,8 @@ def course_url(course_id: str) -> str:
 @blueprint.get("/")
 def home() -> ResponseReturnValue:
     session.require_entry()
-    courses, progress = services().catalog.courses(), _progress()
+    courses = services().catalog.courses()
+    progress = _progress(courses)
     return render_template(
         "home.html", courses=courses, progress=progress, resume=progress.resume(courses), tasks=_coming_tasks()
     )
@@ -52,7 +53,8 @@ def home() -> ResponseReturnValue:
 @blueprint.get("/learn/<course>")
 def course(course: str) -> ResponseReturnValue:
     session.require_entry()
-    found, progress = services().catalog.course(course) or abort(404), _progress()
+    found = services().catalog.course(course) or abort(404)
+    progress = _progress([found])
     return render_template("course.html", course=found, progress=progress, resume=progress.resume([found]))
 
 
@@ -74,21 +76,20 @@ def _coming_tasks() -> list[agenda.Task]:
     learner_id = session.visitor().learner_id
     if learner_id is None or session.visitor().username is None:
         return []
-    with services().database.read() as connection:
-        return agenda.coming(connection, services().catalog, learner_id)
+    return agenda.coming(services().database, services().catalog, learner_id)
 
 
-def _progress(lesson: Lesson | None = None) -> Progress:
-    keys = [key for step in lesson.steps.values() for key in lesson.keys(step)] if lesson else None
-    learner_id = session.visitor().learner_id
-    with services().database.read() as connection:
-        return Progress(attempts.standings(connection, learner_id, keys), drafts.times(connection, learner_id, keys))
+def _progress(courses: list[Course]) -> Progress:
+    return overview.in_courses(services().database, session.visitor(), courses)
 
 
 def _lesson_page(course: Course, lesson: Lesson, step: Step | None) -> ResponseReturnValue:
     if refusal := lookup.refusal_at(lesson):
-        return render_template("locked.html", course=course, lesson=lesson, refusal=refusal)
-    progress = _progress(lesson)
+        needs_sign_in = isinstance(refusal, SignInNeededError)
+        return render_template(
+            "locked.html", course=course, lesson=lesson, refusal=refusal, needs_sign_in=needs_sign_in
+        )
+    progress = overview.in_lesson(lookup.terms_at(lesson))
     if lesson.spec.layout == "steps" and step is None:
         return redirect(lesson_url(lesson, progress.next_step(lesson)))
     shown = [step] if lesson.spec.layout == "steps" and step else lesson.steps.values()
@@ -135,6 +136,7 @@ class _StepView:
             "kind": step.kind,
             "points": step.points,
             "best_score": self.standing.best_score,
+            "has_passed": self.standing.passed,
             "attempts_left": visit.attempts_left(self.standing),
         }
         if isinstance(step, EditableStep):

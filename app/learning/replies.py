@@ -7,7 +7,7 @@ from app.catalog import prose
 from app.checking import endings, explanations
 from app.checking.verdict import CaseVerdict, Verdict
 from app.learning.visit import Visit
-from app.progress.attempts import Standing
+from app.progress.standings import Standing
 from sandbox import observations
 from sandbox.protocol import Ending, Job, RunResult
 

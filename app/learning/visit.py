@@ -9,20 +9,20 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from sqlalchemy import Connection
-
 from app.accounts.visitors import Visitor, writer
 from app.catalog.context import context_for
 from app.catalog.models import Course, Lesson
 from app.checking.checker import Checker
 from app.checking.verdict import BrokenStepError, Verdict
-from app.classes.terms import Terms
 from app.errors import RefusalError
+from app.grading import handing_in, marks
+from app.grading.terms import Terms
 from app.kinds.base import Context, Step
 from app.kinds.code import CodeStep
 from app.kinds.runnable import EditableStep
-from app.progress import attempts, drafts
-from app.progress.attempts import NewAttempt, Past, Standing
+from app.progress import drafts, reveals, submissions
+from app.progress.standings import Standing
+from app.progress.submissions import NewSubmission, Past
 from app.services import Services
 from sandbox.protocol import Job
 
@@ -61,26 +61,17 @@ class Visit:
 
     def standing(self) -> Standing:
         with self.services.database.read() as connection:
-            return attempts.standing(connection, self.visitor.learner_id, self.keys)
+            return self.terms.standing(connection, self.visitor.learner_id, self.step)
 
     def attempts_left(self, standing: Standing) -> int | None:
-        limit = self.lesson.attempt_limit(self.step)
-        return None if limit is None else max(0, limit + self.terms.extra_attempts - standing.attempts)
+        return self.terms.attempts_left(self.step, standing)
 
     def may_see_solution(self, standing: Standing) -> bool:
         """This goes for explanations too."""
         return self.why_no_solution(standing) is None
 
     def why_no_solution(self, standing: Standing) -> str | None:
-        policy, noun = self.lesson.solutions(self.step), "answer" if self.step.is_quiz else "solution"
-        if policy == "never":
-            return f"This {noun} is not shown."
-        if self.terms.as_teacher:
-            return None
-        conditions = ["after the due time"] if self.terms.solutions_wait else []
-        if policy == "after_pass" and not standing.passed:
-            conditions.append("once you have passed")
-        return f"The {noun} opens {', '.join(conditions)}." if conditions else None
+        return self.terms.why_no_solution(self.step, standing)
 
     def shuffle(self, texts: Iterable[str]) -> list[str]:
         """Stable for a step, and unguessable without the server's secret."""
@@ -107,15 +98,15 @@ class Visit:
         request_key = request_id and hashlib.sha256(repr((request_id, answer)).encode()).hexdigest()[:32]
         if self.lesson.attempt_limit(self.step):
             with self.services.database.read() as connection:
-                self._admit(connection, self.visitor.learner_id, request_key)
+                handing_in.admit(connection, self.terms, self.visitor.learner_id, self.step, request_key)
+        content_hash = self.lesson.content_hash(self.step)
         verdict = self.step.grade(answer, self.context)
+        new = NewSubmission(self.keys[0], answer, arrived_at, request_key)
+        kept = marks.kept_of(verdict, self.step, answer, content_hash)
         with self.services.database.write() as connection:
-            learner_id = writer(connection, self.visitor)
-            standing, is_new = self._admit(connection, learner_id, request_key)  # others may have come meanwhile
-            if is_new:
-                kept = attempts.verdict_columns(self.lesson, self.step, answer, verdict)
-                attempts.record(connection, learner_id, NewAttempt(self.keys[0], answer, arrived_at, request_key), kept)
-                standing += Standing(verdict.score, 1, arrived_at)
+            standing = handing_in.hand_in(
+                connection, self.terms, writer(connection, self.visitor), self.step, new, kept
+            )
         if not self.may_see_solution(standing):
             verdict = replace(verdict, parts=(), whys=())
         return verdict, standing
@@ -133,7 +124,7 @@ class Visit:
         if reason := self.why_no_solution(self.standing()):
             raise RefusalError(403, reason)
         solution = self.step.right_answer(self.context)
-        self._record_reveal(attempts.SOLUTION)
+        self._record_reveal(reveals.SOLUTION)
         return solution
 
     def reveal_hint(self, number: int) -> str:
@@ -146,7 +137,7 @@ class Visit:
         if not self.step.hints:
             return []
         with self.services.database.read() as connection:
-            seen = attempts.reveals(connection, self.visitor.learner_id, self.keys)
+            seen = self.terms.revealed(connection, self.step)
         opened = [number for number in range(1, len(self.step.hints) + 1) if f"hint {number}" in seen]
         return list(self.step.hints[: max(opened, default=0)])
 
@@ -174,7 +165,7 @@ class Visit:
     def history(self, most: int = _HISTORY) -> list[Past]:
         """Attempts and kept texts, newest first."""
         with self.services.database.read() as connection:
-            past = attempts.history(connection, self.visitor.learner_id, self.keys, most)
+            past = submissions.history(connection, self.visitor.learner_id, self.keys, most)
             past += drafts.kept(connection, self.visitor.learner_id, self.keys)
         return sorted(past, key=lambda entry: entry.at, reverse=True)
 
@@ -186,17 +177,8 @@ class Visit:
 
     def passing_code(self, step: Step) -> str | None:
         with self.services.database.read() as connection:
-            return attempts.passing_code(connection, self.visitor.learner_id, self.lesson.keys(step))
-
-    def _admit(self, connection: Connection, learner_id: int | None, request_key: str | None) -> tuple[Standing, bool]:
-        """The standing so far, and whether this is a new attempt."""
-        standing = attempts.standing(connection, learner_id, self.keys)
-        if request_key and standing.attempts and attempts.exists(connection, learner_id, self.keys[0], request_key):
-            return standing, False
-        if self.attempts_left(standing) == 0:
-            raise RefusalError(403, "You have used all your attempts at this step.", attempts_left=0)
-        return standing, True
+            return self.terms.passing_code(connection, step)
 
     def _record_reveal(self, what: str) -> None:
         with self.services.database.write() as connection:
-            attempts.record_reveal(connection, writer(connection, self.visitor), self.keys[0], what)
+            handing_in.record_reveal(connection, self.terms, writer(connection, self.visitor), self.step, what)

@@ -1,1 +1,1 @@
-"""What learners have done: attempts, drafts and reveals, and the scores that follow from them."""
+"""What learners have done: submissions with their marks, drafts and reveals, and how far that has brought them."""

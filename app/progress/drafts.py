@@ -7,9 +7,9 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, insert, select, update
 
 from app.database import now
-from app.progress import attempts
-from app.progress.attempts import Past
+from app.progress import submissions
 from app.progress.models import Draft, KeptText
+from app.progress.submissions import Past
 
 _MOST_KEPT = 20
 
@@ -31,7 +31,7 @@ def current(connection: Connection, learner_id: int | None, keys: Sequence[str],
     rows = connection.execute(query.where(Draft.learner_id == learner_id, Draft.step.in_(keys))).all()
     texts = [Past(row.code, row.saved_at) for row in rows]
     if latest or not texts:
-        texts += attempts.history(connection, learner_id, keys, 1)
+        texts += submissions.history(connection, learner_id, keys, 1)
     newest = max((text for text in texts if isinstance(text.answer, str)), key=lambda text: text.at, default=None)
     revision = next((row.revision for row in rows if row.step == keys[0]), 0)
     return Version(str(newest.answer) if newest else None, revision)

@@ -1,50 +1,77 @@
 """`step` is always a key of the form course/lesson/step. Rows outlive the steps that they name."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from sqlalchemy import JSON, Double, ForeignKey, Index, Text
+from sqlalchemy import JSON, Double, ForeignKey, Index, String, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.accounts.models import LearnerId
 from app.database import Model
 
 
-class Graded:
-    """The columns of a verdict."""
+class Submission(Model):
+    """An answer as it was handed in. It never changes, except that a guest's passes to their account."""
 
-    content_hash: Mapped[str]
-    """Of the step as it was when it gave the verdict."""
-    score: Mapped[float] = mapped_column(Double)
-    feedback: Mapped[str | None]
-    symptom: Mapped[str | None]
-    """What a wrong answer has in common with others that are wrong in the same way."""
-
-
-class Attempt(Graded, Model):
-    """Best scores and counts derive from these rows. Only a regrade changes one, and it keeps the former verdict."""
-
-    __tablename__ = "attempts"
-    __table_args__ = (Index("ix_attempts_standing", "learner_id", "step", "score", "arrived_at"),)
+    __tablename__ = "submissions"
+    __table_args__ = (Index("ix_submissions_learner_id_step", "learner_id", "step"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     learner_id: Mapped[LearnerId]
     step: Mapped[str]
     answer: Mapped[Any] = mapped_column(JSON, nullable=False)
     arrived_at: Mapped[datetime]
+    variant: Mapped[int | None]
+    """Which of the step's variants was answered. None for a step that is the same for everybody."""
+    sitting_id: Mapped[int | None]
+    """The sitting that it was made in, if any. It is no foreign key, as the submission outlives an assignment."""
     request_key: Mapped[str | None]
     """Recognises a check that the page sends again."""
 
 
-AttemptId = Annotated[int, mapped_column(ForeignKey(Attempt.id, ondelete="CASCADE"))]
+SubmissionId = Annotated[int, mapped_column(ForeignKey(Submission.id, ondelete="CASCADE"))]
 
 
-class FormerVerdict(Graded, Model):
-    __tablename__ = "former_verdicts"
+class Judged:
+    """The columns that keep a verdict."""
+
+    content_hash: Mapped[str]
+    """Of what the answer was judged against."""
+    score: Mapped[float | None] = mapped_column(Double)
+    """From 0 to 1. None while the answer has yet to be marked."""
+    parts: Mapped[list[bool] | None] = mapped_column(JSON(none_as_null=True))
+    """For gaps and pairs: which are right."""
+    feedback: Mapped[str | None]
+    symptom: Mapped[str | None]
+    """What a wrong answer has in common with others that are wrong in the same way."""
+
+
+class Mark(Judged, Model):
+    """Append-only, and written only by `app.grading.marks.give`. A learner's own progress goes by the newest."""
+
+    __tablename__ = "marks"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    attempt_id: Mapped[AttemptId] = mapped_column(index=True)
-    replaced_at: Mapped[datetime]
+    submission_id: Mapped[SubmissionId] = mapped_column(index=True)
+    source: Mapped[Literal["check", "regrade"]] = mapped_column(String)
+    given_by: Mapped[str | None]
+    """The username of whoever decided on it. None for a check, and for the operator."""
+    given_at: Mapped[datetime]
+    assignment_id: Mapped[int | None]
+    """The assignment that it was given for, if it was given for only one."""
+
+
+class BestScore(Model):
+    """A summary of one learner's submissions at a step and their newest marks, kept so that pages read one row."""
+
+    __tablename__ = "best_scores"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    learner_id: Mapped[LearnerId] = mapped_column(primary_key=True)
+    step: Mapped[str] = mapped_column(primary_key=True)
+    score: Mapped[float] = mapped_column(Double)
+    attempts: Mapped[int]
+    last_at: Mapped[datetime]
 
 
 class Draft(Model):

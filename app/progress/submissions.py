@@ -1,95 +1,45 @@
-"""Records attempts and reveals, and reads them back. `keys` is a step's key followed by its former ones."""
+"""Stores submissions, and reads them back with their marks. `keys` is a step's key followed by its former ones."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select
+from sqlalchemy.orm import aliased
 
-from app.catalog.models import Lesson
-from app.checking.verdict import Verdict
-from app.database import now
-from app.kinds.base import Step
-from app.progress.models import Attempt, Reveal
-from sandbox.protocol import storable
+from app.checking.verdict import passes
+from app.progress.models import Mark, Submission
 
-SOLUTION = "solution"
-_KEPT_CHARACTERS = 500
-
-_STANDINGS = (
-    select(Attempt.step, func.max(Attempt.score), func.count(), func.max(Attempt.arrived_at))
-    .where(Attempt.learner_id == bindparam("learner"))
-    .group_by(Attempt.step)
+_ANY_MARK = aliased(Mark)
+IS_NEWEST_MARK = (
+    Mark.id
+    == (
+        select(func.max(_ANY_MARK.id)).where(_ANY_MARK.submission_id == Submission.id).correlate(Submission)
+    ).scalar_subquery()
 )
-_SOME_STANDINGS = _STANDINGS.where(Attempt.step.in_(bindparam("keys", expanding=True)))
-_BY_REQUEST = select(Attempt.id).where(
-    Attempt.learner_id == bindparam("learner"),
-    Attempt.step == bindparam("key"),
-    Attempt.request_key == bindparam("request"),
+"""Joins a submission to the mark that counts for the learner's own progress."""
+
+_INSERT = insert(Submission)
+_BY_REQUEST = select(Submission.id).where(
+    Submission.learner_id == bindparam("learner"),
+    Submission.step == bindparam("key"),
+    Submission.request_key == bindparam("request"),
 )
-_PASSED = Attempt.score == 1
-_INSERT = insert(Attempt)
+_HISTORY = (
+    select(Submission.answer, Submission.arrived_at, Mark.score)
+    .join_from(Submission, Mark, IS_NEWEST_MARK)
+    .where(Submission.learner_id == bindparam("learner"), Submission.step.in_(bindparam("keys", expanding=True)))
+    .order_by(Submission.arrived_at.desc())
+    .limit(bindparam("most"))
+)
 
 
 @dataclass(frozen=True)
-class Standing:
-    best_score: float = 0
-    attempts: int = 0
-    last_at: datetime = datetime.min
-
-    @property
-    def passed(self) -> bool:
-        return self.best_score == 1
-
-    def __add__(self, other: "Standing") -> "Standing":
-        best, last = max(self.best_score, other.best_score), max(self.last_at, other.last_at)
-        return Standing(best, self.attempts + other.attempts, last)
-
-
-UNTRIED = Standing()
-
-
-def standings(connection: Connection, learner_id: int | None, keys: Sequence[str] | None = None) -> dict[str, Standing]:
-    """By step, for all the steps that the learner has tried, or only for these."""
-    if learner_id is None:
-        return {}
-    rows = connection.execute(_STANDINGS if keys is None else _SOME_STANDINGS, {"learner": learner_id, "keys": keys})
-    return {step: Standing(best, count, last) for step, best, count, last in rows}
-
-
-def combined(by_step: Mapping[str, Standing], keys: Iterable[str]) -> Standing:
-    return sum((by_step[key] for key in keys if key in by_step), UNTRIED)
-
-
-def standing(connection: Connection, learner_id: int | None, keys: Sequence[str]) -> Standing:
-    return combined(standings(connection, learner_id, keys), keys)
-
-
-def verdict_columns(lesson: Lesson, step: Step, answer: object, verdict: Verdict) -> dict[str, object]:
-    """What is kept of a verdict."""
-    feedback, symptom = (None, None) if verdict.passed else (verdict.feedback, step.symptom(answer, verdict))
-    return {
-        "content_hash": lesson.content_hash(step),
-        "score": verdict.score,
-        "feedback": feedback and storable(feedback[:_KEPT_CHARACTERS]),
-        "symptom": symptom and storable(symptom[:_KEPT_CHARACTERS]),
-    }
-
-
-@dataclass(frozen=True)
-class NewAttempt:
+class NewSubmission:
     step: str
     answer: object
     arrived_at: datetime
     request_key: str | None
-
-
-def record(connection: Connection, learner_id: int, attempt: NewAttempt, verdict: Mapping[str, object]) -> None:
-    connection.execute(_INSERT, {"learner_id": learner_id, **vars(attempt), **verdict})
-
-
-def exists(connection: Connection, learner_id: int | None, key: str, request_key: str) -> bool:
-    return connection.scalar(_BY_REQUEST, {"learner": learner_id, "key": key, "request": request_key}) is not None
 
 
 @dataclass(frozen=True)
@@ -100,32 +50,29 @@ class Past:
     """None for a text that was never checked."""
 
 
+def add(connection: Connection, learner_id: int, submission: NewSubmission, sitting_id: int | None) -> int:
+    result = connection.execute(_INSERT, {"learner_id": learner_id, "sitting_id": sitting_id, **vars(submission)})
+    assert result.inserted_primary_key
+    return int(result.inserted_primary_key[0])
+
+
+def exists(connection: Connection, learner_id: int | None, key: str, request_key: str) -> bool:
+    return connection.scalar(_BY_REQUEST, {"learner": learner_id, "key": key, "request": request_key}) is not None
+
+
 def history(
     connection: Connection, learner_id: int | None, keys: Sequence[str], most: int, *which: ColumnElement[bool]
 ) -> list[Past]:
     """Newest first."""
     if learner_id is None:
         return []
-    query = select(Attempt.answer, Attempt.arrived_at, Attempt.score)
-    query = query.where(Attempt.learner_id == learner_id, Attempt.step.in_(keys), *which)
-    return [Past(*row) for row in connection.execute(query.order_by(Attempt.arrived_at.desc()).limit(most))]
+    query = _HISTORY.where(*which) if which else _HISTORY
+    return [Past(*row) for row in connection.execute(query, {"learner": learner_id, "keys": keys, "most": most})]
 
 
 def passing_code(
-    connection: Connection, learner_id: int | None, keys: Sequence[str], passed: ColumnElement[bool] = _PASSED
+    connection: Connection, learner_id: int | None, keys: Sequence[str], passed: ColumnElement[bool] | None = None
 ) -> str | None:
-    """The lines with which the learner last passed the step."""
-    passes = history(connection, learner_id, keys, 1, passed)
-    return next((past.answer for past in passes if isinstance(past.answer, str)), None)
-
-
-def reveals(connection: Connection, learner_id: int | None, keys: Sequence[str]) -> set[str]:
-    if learner_id is None:
-        return set()
-    return set(connection.scalars(select(Reveal.what).where(Reveal.learner_id == learner_id, Reveal.step.in_(keys))))
-
-
-def record_reveal(connection: Connection, learner_id: int, key: str, what: str) -> None:
-    """Only the first time counts."""
-    if what not in reveals(connection, learner_id, [key]):
-        connection.execute(insert(Reveal).values(learner_id=learner_id, step=key, what=what, at=now()))
+    """The lines with which the learner last passed the step: by the newest marks, unless `passed` says otherwise."""
+    found = history(connection, learner_id, keys, 1, passes(Mark.score) if passed is None else passed)
+    return next((past.answer for past in found if isinstance(past.answer, str)), None)

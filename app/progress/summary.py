@@ -1,14 +1,14 @@
 """How far a learner has come in a lesson or a course, and where they go on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
 from app.catalog.models import Course, Lesson
 from app.kinds.base import Step
-from app.progress.attempts import Standing, combined
+from app.progress.standings import Standing, combined
 
 Place = tuple[Course, Lesson, Step]
 
@@ -29,7 +29,10 @@ class LessonProgress:
 @dataclass(frozen=True)
 class Progress:
     standings: Mapping[str, Standing]
-    drafted: Mapping[str, datetime] = field(default_factory=dict)
+    drafted: Mapping[str, datetime]
+    may_attempt: Callable[[Lesson, Step, Standing], bool]
+    """Whether the learner has an attempt left at the step."""
+    may_enter: Callable[[Lesson], bool]
 
     def of_step(self, lesson: Lesson, step: Step) -> Standing:
         return combined(self.standings, lesson.keys(step))
@@ -59,7 +62,7 @@ class Progress:
         start = times.index(max(times))
         # Reading that was skipped on the way does not call the learner back.
         around = steps[start:] + [step for step in steps[:start] if step.points]
-        return next((step for step in around if self._is_open(lesson, step)), steps[0])
+        return next((step for step in around if self._is_to_do(lesson, step)), steps[0])
 
     def resume(self, courses: Iterable[Course]) -> Place | None:
         """Where the learner stopped, in any of these courses. None if they have not begun, or have finished."""
@@ -72,7 +75,7 @@ class Progress:
             if (course := by_id.get(course_id)) and lesson_id in course.lessons:
                 start = course.positions[lesson_id] - 1
                 for lesson in course.ordered[start:] + course.ordered[:start]:
-                    if self._has_open_steps(lesson):
+                    if self._has_steps_to_do(lesson):
                         return course, lesson, self.next_step(lesson)
                 del by_id[course_id]
         return None
@@ -86,13 +89,14 @@ class Progress:
             touched[course_id].add(lesson_id)
         return touched
 
-    def _has_open_steps(self, lesson: Lesson) -> bool:
+    def _has_steps_to_do(self, lesson: Lesson) -> bool:
         step = self.next_step(lesson)
-        return self._is_open(lesson, step) and bool(step.points or not self.of_lesson(lesson).done)
+        unfinished = self._is_to_do(lesson, step) and bool(step.points or not self.of_lesson(lesson).done)
+        return unfinished and self.may_enter(lesson)
 
-    def _is_open(self, lesson: Lesson, step: Step) -> bool:
-        standing, limit = self.of_step(lesson, step), lesson.attempt_limit(step)
-        return not standing.passed and (limit is None or standing.attempts < limit)
+    def _is_to_do(self, lesson: Lesson, step: Step) -> bool:
+        standing = self.of_step(lesson, step)
+        return not standing.passed and self.may_attempt(lesson, step, standing)
 
     def _last_touched(self, lesson: Lesson, step: Step) -> datetime:
         return max(self.of_step(lesson, step).last_at, self.drafted.get(lesson.key(step), datetime.min))

@@ -4,20 +4,20 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Executable, delete, select, tuple_, update
+from sqlalchemy import Connection, Executable, delete, func, select, tuple_, update
+from sqlalchemy.orm import aliased
 
-from app.progress import drafts
-from app.progress.models import Attempt, Draft, FormerVerdict, KeptText, Reveal
+from app.progress import drafts, standings
+from app.progress.models import Draft, KeptText, Mark, Reveal, Submission
+from app.progress.submissions import IS_NEWEST_MARK
 
 Tables = dict[str, list[dict[str, object]]]
 
-_TABLES = (Attempt, Draft, KeptText, Reveal)
-# A step's content hash is withheld: hashing each guess at a quiz's key would tell which is right.
-_INTERNAL = ("id", "learner_id", "request_key", "content_hash")
+_INTERNAL = ("id", "learner_id")
 
 
-def hand_over(connection: Connection, guest: int, account: int) -> None:
-    """Of two drafts for one step, the newer becomes the draft and the older is kept."""
+def hand_over(connection: Connection, guest: int, account: int) -> bool:
+    """Says whether the guest had any work. Of two drafts for one step, the newer is used and the older is kept."""
     rows = connection.execute(select(Draft).where(Draft.learner_id.in_([guest, account])).order_by(Draft.saved_at))
     older: dict[str, Any] = {}
     for newer in rows.all():
@@ -33,15 +33,29 @@ def hand_over(connection: Connection, guest: int, account: int) -> None:
 
     seen = select(Reveal.step, Reveal.what).where(Reveal.learner_id == account)
     connection.execute(delete(Reveal).where(Reveal.learner_id == guest, tuple_(Reveal.step, Reveal.what).in_(seen)))
-    for table in _TABLES:
-        connection.execute(update(table).where(table.learner_id == guest).values(learner_id=account))
+    steps = connection.scalars(select(Submission.step).where(Submission.learner_id == guest).distinct()).all()
+    moved = [
+        connection.execute(update(table).where(table.learner_id == guest).values(learner_id=account)).rowcount
+        for table in (Submission, Draft, KeptText, Reveal)
+    ]
+    standings.refresh(connection, [(account, step) for step in steps])
+    return any(moved)
 
 
 def export(connection: Connection, learner_id: int | None) -> Tables:
-    queries: dict[str, Executable]
-    queries = {table.__tablename__: select(table).where(table.learner_id == learner_id) for table in _TABLES}
-    former = select(Attempt.step, Attempt.arrived_at, FormerVerdict.score, FormerVerdict.replaced_at)
-    queries["former_verdicts"] = former.join_from(Attempt, FormerVerdict).where(Attempt.learner_id == learner_id)
+    """A mark's hash and parts are withheld: either would tell which answer to a quiz is right."""
+    theirs, later = Submission.learner_id == learner_id, aliased(Mark)
+    marked = select(Submission.step, Submission.arrived_at, Mark.score).join_from(Submission, Mark).where(theirs)
+    replaces = later.submission_id == Mark.submission_id, later.id > Mark.id
+    replaced_at = select(func.min(later.given_at)).where(*replaces).scalar_subquery().label("replaced_at")
+    queries: dict[str, Executable] = {
+        "attempts": marked.add_columns(Submission.answer, Mark.feedback, Mark.symptom).where(IS_NEWEST_MARK),
+        **{
+            table.__tablename__: select(table).where(table.learner_id == learner_id)
+            for table in (Draft, KeptText, Reveal)
+        },
+        "former_verdicts": marked.add_columns(replaced_at).where(~IS_NEWEST_MARK),
+    }
     return as_json(connection, queries)
 
 

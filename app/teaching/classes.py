@@ -4,12 +4,12 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from app.accounts import session
-from app.classes import agenda, assignments, clock, members, service
+from app.classes import clock, members, service
 from app.classes.models import Class
-from app.classes.views.routes import CLASS, blueprint, changing, done, for_teachers, me, not_found, or_again, typed
-from app.database import now
 from app.errors import RefusalError
+from app.grading import agenda, archiving, plans
 from app.services import services
+from app.teaching.routes import CLASS, blueprint, changing, done, for_teachers, me, not_found, or_again, typed
 
 
 @blueprint.get("/classes")
@@ -40,11 +40,11 @@ def overview(class_id: int) -> ResponseReturnValue:
     with services().database.read() as connection:
         class_ = service.find(connection, class_id)
         if class_ and service.may_teach(visitor, class_):
-            plans = assignments.of_class(connection, catalog, class_id)
-            return render_template("classes/overview.html", class_=class_, plans=plans, now=now(), grace=clock.GRACE)
+            assigned = plans.of_class(connection, catalog, class_id)
+            return render_template("classes/overview.html", class_=class_, plans=assigned)
         if class_ is None or not members.find(connection, class_id, me()):
             raise not_found()
-        tasks = agenda.in_class(connection, catalog, class_, me())
+    tasks = agenda.in_class(services().database, catalog, class_, me())
     return render_template("classes/agenda.html", class_=class_, tasks=tasks)
 
 
@@ -55,13 +55,14 @@ def settings(class_: Class) -> str:
 
 @for_teachers("POST", f"{CLASS}/settings", again=settings)
 def save_settings(class_: Class) -> ResponseReturnValue:
-    with changing(class_) as connection:
-        service.change(connection, class_.id, typed("name"), typed("time_zone"), archived="archived" in request.form)
+    with changing(class_, even_if_archived=True) as connection:
+        service.change(connection, class_.id, typed("name"), typed("time_zone"))
+        archiving.set_archived(connection, services().catalog, class_.id, archived="archived" in request.form)
     return done("The settings are saved.", "settings")
 
 
 @for_teachers("POST", f"{CLASS}/delete", again=settings)
 def delete_class(class_: Class) -> ResponseReturnValue:
-    with changing(class_) as connection:
+    with changing(class_, even_if_archived=True) as connection:
         service.remove(connection, class_, typed("confirmation"))
     return done(f"{class_.name} is deleted.", "mine")

@@ -7,11 +7,15 @@ from flask import render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
 from app.accounts import session
-from app.classes import assignments, clock, grades, members, spreadsheet, work
-from app.classes.assignments import Plan
+from app.classes import clock, members
 from app.classes.members import Student
 from app.classes.models import Class
-from app.classes.views.routes import (
+from app.errors import RefusalError
+from app.grading import assignments, former_students, grades, work
+from app.grading.plans import Plan
+from app.services import services
+from app.teaching import spreadsheet
+from app.teaching.routes import (
     ASSIGNMENT,
     CLASS,
     STUDENT,
@@ -20,33 +24,39 @@ from app.classes.views.routes import (
     done,
     for_teachers,
     page_number,
+    plans_of,
     typed,
 )
-from app.errors import RefusalError
-from app.services import services
 
 _WORK = ASSIGNMENT + STUDENT
 
 
 @for_teachers("GET", f"{CLASS}/gradebook")
 def gradebook(class_: Class) -> str:
+    plans = plans_of(class_.id)
     with services().database.read() as connection:
-        listing = Listing.of(members.of_class(connection, class_.id))
-        plans = assignments.of_class(connection, services().catalog, class_.id)
-        found = grades.compute(connection, plans, [student.id for student in listing.shown])
-    return render_template("classes/gradebook.html", class_=class_, listing=listing, grades=found)
+        listing = Listing.of(
+            [*members.of_class(connection, class_.id), *former_students.of_class(connection, class_.id)]
+        )
+        students = [one for one in listing.shown if isinstance(one, Student)]
+        found = grades.compute(connection, plans, [student.id for student in students])
+    former = listing.shown[len(students) :]
+    return render_template(
+        "classes/gradebook.html", class_=class_, listing=listing, students=students, former=former, grades=found
+    )
 
 
 @for_teachers("GET", f"{CLASS}/gradebook.csv")
 def export(class_: Class) -> ResponseReturnValue:
+    plans = plans_of(class_.id)
     with services().waiting_room.seat(), services().database.read() as connection:
         students = members.of_class(connection, class_.id)
-        plans = assignments.of_class(connection, services().catalog, class_.id)
+        former = former_students.of_class(connection, class_.id)
         found = grades.compute(connection, plans, members.ids_in(class_.id))
     if "details" in request.args:
-        name, rows = "details", spreadsheet.details(students, found, class_.time_zone)
+        name, rows = "details", spreadsheet.details(students, former, found, class_.time_zone)
     else:
-        name, rows = "grades", spreadsheet.gradebook(students, found)
+        name, rows = "grades", spreadsheet.gradebook(students, former, found)
     content = io.BytesIO(spreadsheet.as_csv(rows, decimal_comma="decimal_comma" in request.args))
     response = send_file(content, "text/csv", as_attachment=True, download_name=f"{class_.name} {name}.csv")
     response.headers["Cache-Control"] = "no-store"
@@ -58,9 +68,7 @@ def student_work(class_: Class, plan: Plan, student: Student) -> str:
     pages = [page_number(f"step{place}") for place in range(1, len(plan.steps) + 1)]
     with services().database.read() as connection:
         grade = grades.compute(connection, [plan], [student.id]).of(student.id, plan.id)
-        steps = [
-            work.of_step(connection, counted, student.id, page) for counted, page in zip(plan.steps, pages, strict=True)
-        ]
+        steps = work.by_step(connection, grade, student.id, pages)
         classmates = members.of_class(connection, class_.id)
         overrides = work.overrides(connection, plan, student.id)
     return render_template(
@@ -69,7 +77,6 @@ def student_work(class_: Class, plan: Plan, student: Student) -> str:
         plan=plan,
         student=student,
         grade=grade,
-        cutoff=clock.cutoff(grade.due_at),
         steps=steps,
         overrides=overrides,
         following=next((after for one, after in itertools.pairwise(classmates) if one.id == student.id), None),

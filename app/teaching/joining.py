@@ -4,11 +4,11 @@ from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.accounts import links, session
-from app.classes import assignments, members, roster_accounts, service
+from app.classes import members, roster_accounts, service
 from app.classes.models import Member
-from app.classes.views.routes import blueprint, changing, done, link, me, or_again, typed
-from app.database import now
+from app.grading import joining
 from app.services import services
+from app.teaching.routes import blueprint, changing, done, link, me, or_again, typed
 
 
 @blueprint.route("/join/<code>", methods=["GET", "POST"])
@@ -29,9 +29,7 @@ def join(code: str) -> ResponseReturnValue:
 
     def act() -> ResponseReturnValue:
         with changing(class_) as connection:
-            plans = assignments.of_class(connection, services().catalog, class_.id)
-            guarded = any(plan.is_guarded and (plan.timing.opens_at or now()) <= now() for plan in plans)
-            members.join(connection, class_.id, learner_id, typed("name"), guarded_lesson_has_opened=guarded)
+            joining.join(connection, services().catalog, class_.id, learner_id, typed("name"))
             if not members.find(connection, class_.id, learner_id):
                 return redirect(link("join"), 303)
         return done(f"You have joined {class_.name}.", "overview", class_id=class_.id)
@@ -44,6 +42,7 @@ def welcome(token: str) -> ResponseReturnValue:
     """Only a POST spends the link: mail and chat programs fetch what they show."""
     with services().database.read() as connection:
         account = links.holder(connection, token)
+        joining.require_link_admits(connection, account.id)
         classes = service.taken_by(connection, account.id)
         is_new = roster_accounts.has_free_seats(connection, account.id)
 
@@ -58,7 +57,7 @@ def welcome(token: str) -> ResponseReturnValue:
 
     def keep_own_account() -> ResponseReturnValue:
         with services().database.write() as connection:
-            class_id = roster_accounts.take_seats(connection, token, me())
+            class_id = joining.take_seats(connection, services().catalog, token, me())
         return done("You are in the class, with your own account.", "overview", class_id=class_id)
 
     if request.method != "POST":

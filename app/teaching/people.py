@@ -8,12 +8,14 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from app.accounts import links
-from app.classes import agenda, members, roster_accounts, service, spreadsheet
+from app.classes import members, roster_accounts, service
 from app.classes.members import Student
 from app.classes.models import Class, Member
-from app.classes.views.routes import CLASS, STUDENT, Listing, changing, done, for_teachers, typed
 from app.errors import RefusalError
+from app.grading import agenda, archiving, former_students, joining
 from app.services import services
+from app.teaching import spreadsheet
+from app.teaching.routes import CLASS, STUDENT, Listing, changing, done, for_teachers, typed
 
 
 @for_teachers("GET", f"{CLASS}/people")
@@ -22,16 +24,18 @@ def people(class_: Class) -> str:
         students = members.of_class(connection, class_.id)
         absent = _yet_to_come(class_, students)
         seen = " ".join(roster_accounts.link_hashes(connection, absent))
+        former = former_students.of_class(connection, class_.id)
     return render_template(
-        "classes/people.html", class_=class_, listing=Listing.of(students), absent=len(absent), seen=seen
+        "classes/people.html", class_=class_, listing=Listing.of(students), absent=len(absent), seen=seen, former=former
     )
 
 
 @for_teachers("POST", f"{CLASS}/admit")
 def admit(class_: Class) -> ResponseReturnValue:
-    ids = [id for id in request.form.getlist("student", type=int) if 0 < id < 2**31]
     with changing(class_) as connection:
-        members.decide(connection, class_.id, ids[:5000], admit="refuse" not in request.form)
+        joining.decide(
+            connection, services().catalog, class_.id, _ticked_students(), admit="refuse" not in request.form
+        )
     return done("They are turned away." if "refuse" in request.form else "They are in the class.", "people")
 
 
@@ -51,8 +55,8 @@ def renew_links(class_: Class) -> ResponseReturnValue:
 
 @for_teachers("GET", CLASS + STUDENT)
 def person(class_: Class, student: Student) -> str:
+    tasks = agenda.in_class(services().database, services().catalog, class_, student.id)
     with services().database.read() as connection:
-        tasks = agenda.in_class(connection, services().catalog, class_, student.id)
         seen = " ".join(roster_accounts.link_hashes(connection, [student.id]))
     return render_template(
         "classes/person.html",
@@ -73,7 +77,9 @@ def save_person(class_: Class, student: Student) -> ResponseReturnValue:
 
 @for_teachers("POST", f"{CLASS}{STUDENT}/link", again=person)
 def reset_link(class_: Class, student: Student) -> ResponseReturnValue:
-    with changing(class_) as connection:
+    if student.unused:  # their first link would admit them, where any later one only replaces a password
+        archiving.require_live(class_)
+    with changing(class_, even_if_archived=True) as connection:
         return links_page(connection, class_, [student.id])
 
 
@@ -83,6 +89,15 @@ def remove_person(class_: Class, student: Student) -> ResponseReturnValue:
         members.remove(connection, class_.id, student.id)
         roster_accounts.drop_unused(connection, class_.id, Member.learner_id == student.id)
     return done(f"{student.name} is no longer in the class.", "people")
+
+
+@for_teachers("POST", f"{CLASS}/former/erase", again=people)
+def erase_former_students(class_: Class) -> ResponseReturnValue:
+    if not (ids := _ticked_students()):
+        raise RefusalError(400, "Tick the names that you want to erase.")
+    with changing(class_, even_if_archived=True) as connection:
+        former_students.erase(connection, class_.id, ids)
+    return done("Their names and grades are erased.", "people")
 
 
 def links_page(connection: Connection, class_: Class, learner_ids: Sequence[int]) -> str:
@@ -98,6 +113,10 @@ def links_page(connection: Connection, class_: Class, learner_ids: Sequence[int]
     lifetime = links.FIRST_LIFETIME if slips[0][0].unused else links.RESET_LIFETIME
     sheet = base64.b64encode(spreadsheet.as_csv(spreadsheet.links(slips))).decode()
     return render_template("classes/links.html", class_=class_, slips=slips, days=lifetime.days, sheet=sheet)
+
+
+def _ticked_students() -> list[int]:
+    return [id for id in request.form.getlist("student", type=int) if 0 < id < 2**31][:5000]
 
 
 def _yet_to_come(class_: Class, students: Sequence[Student]) -> list[int]:

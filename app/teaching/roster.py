@@ -5,14 +5,16 @@ from flask.typing import ResponseReturnValue
 
 from app.classes import enrolment, roster_file
 from app.classes.models import Class
-from app.classes.views.people import links_page, people
-from app.classes.views.routes import CLASS, changing, done, for_teachers, typed
 from app.errors import RefusalError
+from app.grading import archiving, joining
 from app.services import services
+from app.teaching.people import links_page, people
+from app.teaching.routes import CLASS, changing, done, for_teachers, typed
 
 
 @for_teachers("POST", f"{CLASS}/roster", again=people)
 def preview_roster(class_: Class) -> ResponseReturnValue:
+    archiving.require_live(class_)
     if file := request.files.get("file"):
         roster = roster_file.read(file.read(roster_file.MOST_BYTES + 1))
     elif typed("text").strip():
@@ -31,7 +33,8 @@ def enrol(class_: Class) -> ResponseReturnValue:
     with changing(class_) as connection:
         # Placed as in the preview, so that leaving one out does not change whom another is taken for.
         placements = enrolment.place(connection, class_, entries, strangers)
-        made = enrolment.enrol(connection, class_, [one for one in placements if one.entry.line not in left_out])
+        chosen = [one for one in placements if one.entry.line not in left_out]
+        made = joining.enrol(connection, services().catalog, class_, chosen)
         if made:
             return links_page(connection, class_, made)
     return done("The class is up to date. Nobody needed a new account.", "people")

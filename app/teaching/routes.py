@@ -14,12 +14,18 @@ from sqlalchemy.exc import IntegrityError
 
 from app.accounts import session
 from app.checking.wording import counted
-from app.classes import assignments, clock, members, service
+from app.classes import clock, members, service
 from app.classes.members import Student
-from app.classes.models import Assignment, Class
+from app.classes.models import Class
 from app.errors import RefusalError
+from app.grading import archiving, sittings
+from app.grading.errors import GradingError, QuestionError
+from app.grading.former_students import Record
+from app.grading.models import Assignment
+from app.grading.plans import Plan
 from app.kinds.base import answer_text
 from app.services import services
+from app.web import statuses
 
 blueprint = Blueprint("classes", __name__)
 blueprint.add_app_template_filter(clock.shown, "local")
@@ -82,13 +88,19 @@ def or_again(act: Callable[[], ResponseReturnValue], again: Callable[[], Any]) -
     except RefusalError as refusal:
         g.error = str(refusal)
         return again(), refusal.status
+    except QuestionError as question:
+        g.question = question
+        return again(), statuses.as_refusal(question).status
+    except GradingError as error:
+        g.error = str(error)
+        return again(), statuses.as_refusal(error).status
 
 
 @contextlib.contextmanager
-def changing(class_: Class) -> Iterator[Connection]:
+def changing(class_: Class, *, even_if_archived: bool = False) -> Iterator[Connection]:
     try:
         with services().database.write() as connection:
-            service.lock(connection, class_.id)
+            (service.lock if even_if_archived else archiving.lock_for_change)(connection, class_.id)
             yield connection
     except IntegrityError:
         raise RefusalError(409, "Somebody has just changed what this refers to. Nothing is saved; try again.") from None
@@ -105,6 +117,10 @@ def link(endpoint: str, **values: Any) -> str:
     needed = next(current_app.url_map.iter_rules(f"classes.{endpoint}")).arguments
     here = {name: value for name, value in (request.view_args or {}).items() if name in needed}
     return url_for(f"classes.{endpoint}", **here | values)
+
+
+def plans_of(class_id: int) -> list[Plan]:
+    return sittings.current_plans(services().database, services().catalog, Assignment.class_id == class_id)
 
 
 def me() -> int:
@@ -125,14 +141,14 @@ def page_number(name: str = "page") -> int:
 class Listing:
     """One page of a class's students, as the address asks for it."""
 
-    shown: Sequence[Student]
+    shown: Sequence[Student | Record]
     total: int
     search: str
     page: int
     pages: int
 
     @classmethod
-    def of(cls, students: Sequence[Student]) -> "Listing":
+    def of(cls, students: Sequence[Student | Record]) -> "Listing":
         search = request.args.get("search", "")[:200]
         found = [student for student in students if student.matches(search)] if search else students
         pages = max(1, math.ceil(len(found) / _STUDENTS_ON_A_PAGE))
@@ -147,11 +163,11 @@ def _look_up(class_id: int, assignment_id: int | None = None, learner_id: int | 
         if class_ is None or not service.may_teach(visitor, class_):
             raise not_found()
         named: dict[str, object] = {"class_": class_}
-        if assignment_id is not None:
-            which = Assignment.id == assignment_id, Assignment.class_id == class_id
-            named["plan"] = next(iter(assignments.plans(connection, services().catalog, *which)), None)
         if learner_id is not None:
             named["student"] = members.find(connection, class_id, learner_id)
+    if assignment_id is not None:
+        which = Assignment.id == assignment_id, Assignment.class_id == class_id
+        named["plan"] = next(iter(sittings.current_plans(services().database, services().catalog, *which)), None)
     if None in named.values():
         raise not_found()
     return named

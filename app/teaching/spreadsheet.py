@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from app.classes import clock
-from app.classes.grades import Grades
 from app.classes.members import Student
+from app.grading.former_students import Record
+from app.grading.grades import Grades
 
 Cell = str | float | None
 
@@ -33,7 +34,7 @@ def as_csv(rows: Iterable[Sequence[Cell]], *, decimal_comma: bool = False) -> by
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
 
 
-def gradebook(students: Sequence[Student], grades: Grades) -> Iterator[list[Cell]]:
+def gradebook(students: Sequence[Student], former: Sequence[Record], grades: Grades) -> Iterator[list[Cell]]:
     """A row for each student. Work that was never begun is left empty."""
     titles = [f"{plan.title} (of {plan.points:g})" for plan in grades.plans]
     yield [*_WHO, *titles, f"Total (of {sum(plan.points for plan in grades.plans):g})"]
@@ -41,19 +42,35 @@ def gradebook(students: Sequence[Student], grades: Grades) -> Iterator[list[Cell
         row = grades.row(student.id)
         points = [None if grade.is_blank else grade.points for grade in row]
         yield [*_who(student), *points, round(sum(grade.points for grade in row), 2)]
+    for record in former:
+        points = [record.points.get(plan.id) for plan in grades.plans]
+        yield [record.name, None, None, None, *points, round(sum(record.points.values()), 2)]
 
 
-def details(students: Sequence[Student], grades: Grades, zone: str) -> Iterator[list[Cell]]:
+def details(students: Sequence[Student], former: Sequence[Record], grades: Grades, zone: str) -> Iterator[list[Cell]]:
     """A row for each student and assignment."""
     columns = "Assignment,Due,Points,Out of,Earned in time,With late work,Override reason,Attempts,Hints,Solutions seen"
     yield [*_WHO, *columns.split(",")]
     for student in students:
         for grade in grades.row(student.id):
-            due = clock.as_typed(grade.due_at, zone).replace("T", " ")
+            due = clock.as_typed(grade.timing.due_at, zone).replace("T", " ")
             reason = None if grade.override is None else grade.reason
             points = grade.points, grade.plan.points, grade.earned, grade.with_late_work
             effort = grade.attempts, grade.hints, grade.solutions
             yield [*_who(student), grade.plan.title, due, *points, reason, *effort]
+    for record in former:
+        for plan in grades.plans:
+            yield [
+                record.name,
+                None,
+                None,
+                None,
+                plan.title,
+                None,
+                record.points.get(plan.id, 0),
+                plan.points,
+                *[None] * 6,
+            ]
 
 
 def links(students: Iterable[tuple[Student, str]]) -> Iterator[list[Cell]]:

@@ -7,7 +7,7 @@ from flask import Flask
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 
-from app import paths
+from app import paths, teaching
 from app.accounts import oidc_views, session
 from app.accounts import views as accounts
 from app.catalog import prose
@@ -15,8 +15,8 @@ from app.catalog.catalog import Catalog
 from app.catalog.problems import Problem
 from app.checking.oracle import Oracle
 from app.checking.store import DatabaseStore
-from app.classes import views as classes
 from app.database import Database
+from app.grading import sittings
 from app.learning import api, downloads, pages
 from app.services import Services, services
 from app.settings import Settings
@@ -47,6 +47,7 @@ def create_app(settings: Settings, runner: RunnerClient, *, preview: bool = Fals
     database.migrate()
     catalog = Catalog(settings.lessons, report=_report)
     catalog.problems()  # loads every lesson now, so that bad files are reported at once
+    sittings.follow_renames(database, catalog)
 
     app = _Rung("app", root_path=str(paths.PACKAGE), static_folder=None)
     app.secret_key = secret
@@ -69,7 +70,7 @@ def create_app(settings: Settings, runner: RunnerClient, *, preview: bool = Fals
     guards.install(app)
     if preview:  # cookies ignore ports, so it would otherwise sign its author out of a server on the same machine
         app.config["SESSION_COOKIE_NAME"] = "rung-preview"
-    for module in (accounts, oidc_views, classes, pages, api, downloads, assets, health):
+    for module in (accounts, oidc_views, teaching, pages, api, downloads, assets, health):
         app.register_blueprint(module.blueprint)
     if preview:
         from app.authoring import preview as authors_views

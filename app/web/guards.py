@@ -12,8 +12,9 @@ from werkzeug.exceptions import HTTPException
 from app import database
 from app.accounts import session
 from app.errors import RefusalError
+from app.grading.errors import GradingError
 from app.kinds.base import AnswerError, NotReadyError
-from app.web import requests
+from app.web import requests, statuses
 from sandbox.protocol import RunnerError
 
 log = logging.getLogger(__name__)
@@ -52,7 +53,8 @@ def install(app: Flask) -> None:
     CSRFProtect(app)
     app.after_request(_add_headers)
     app.jinja_env.globals["style_nonce"] = _style_nonce
-    for kind in (RefusalError, HTTPException, AnswerError, NotReadyError, RunnerError, *database.UNAVAILABLE):
+    refusals = (RefusalError, GradingError, HTTPException, AnswerError, NotReadyError, RunnerError)
+    for kind in (*refusals, *database.UNAVAILABLE):
         app.register_error_handler(kind, _refuse)
 
 
@@ -76,6 +78,8 @@ def _as_refusal(error: Exception) -> RefusalError:
     match error:
         case RefusalError():
             return error
+        case GradingError():
+            return statuses.as_refusal(error)
         case CSRFError():
             return RefusalError(
                 400, f"{error.description} Reload the page, or get a new token from /api/session.", csrf=True

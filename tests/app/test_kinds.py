@@ -94,11 +94,18 @@ def test_a_step_uses_the_learners_own_passing_lines_and_never_a_solution(site):
 
 
 def test_a_graded_lesson_needs_an_account_and_gives_a_quiz_two_attempts(site, one_step):
-    guest = one_step("choice", lesson={"graded": True}, options=OPTIONS)
+    guest = one_step("choice", lesson={"graded": True, "public": True}, options=OPTIONS)
     assert guest.step("check", answer=["No"]).status_code == 401
     assert "Maybe" not in guest.get("/learn/c/l/s").text
     learner = site.browser("ada")
     assert [learner.step("check", answer=[text]).status_code for text in ("Yes", "Maybe", "No")] == [200, 200, 403]
+
+
+def test_a_wrong_answer_to_a_graded_choice_of_two_cannot_be_followed_by_the_right_one(site, one_step):
+    one_step("choice", lesson={"graded": True, "public": True}, options=["No", {"text": "Yes", "correct": True}])
+    learner = site.browser("ada")
+    assert [learner.step("check", answer=[text]).status_code for text in ("No", "Yes")] == [200, 403]
+    assert learner.progress()["c/l/s"]["best_score"] == 0
 
 
 def test_a_trace_follows_the_learners_lines_and_functions_but_not_libraries(one_step):

@@ -62,6 +62,7 @@ ROUTES = {
     f"POST {CLASS}/settings": owner(303),
     f"GET {CLASS}/people": owner(200),
     f"POST {CLASS}/admit": owner(303),
+    f"POST {CLASS}/former/erase": owner(400),
     f"POST {CLASS}/roster": owner(200),
     f"POST {CLASS}/enrol": owner(200),
     f"GET {CLASS}{PERSON}": owner(200),

@@ -9,16 +9,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import event, update
 
-from app.classes import clock, spreadsheet
+from app.classes import clock
 from app.errors import RefusalError
+from app.grading.models import Entry
 from app.learning import receipts
-from app.progress.models import Attempt
+from app.progress.models import Submission
+from app.teaching import spreadsheet
 from tests.support.school import LAB, RIGHT, School, at, words
 
 
 def backdate(school, time):
     with school.database.write() as connection:
-        connection.execute(update(Attempt).values(arrived_at=time))
+        for table in (Submission, Entry):
+            connection.execute(update(table).values(arrived_at=time))
 
 
 def test_late_work_is_kept_and_shown_and_counts_after_an_extension(either_school):
@@ -212,7 +215,7 @@ def test_an_extension_outlasts_a_mistyped_due_time_and_never_takes_time_away(sch
     school.send(f"{assignment}/people/{school.id_of('ada')}/extension", due_at="2099-01-01T10:00")
     ada.check(RIGHT)
     for due_at, own in (("2099-06-01T10:00", "2099-06-01 10:00"), ("2020-01-01T10:00", "2099-01-01 10:00")):
-        school.send(f"{assignment}/times", due_at=due_at)
+        school.send(f"{assignment}/times", due_at=due_at, confirmed_due=due_at)
         assert [school.details("ada")[key] for key in ("Due", "Points")] == [own, "4"]
 
 
@@ -236,3 +239,37 @@ def test_a_step_that_moves_to_another_lesson_still_earns_its_points(school):
     assert school.points() == {"ada": "2"}
     school.assign("c/more")
     assert [row["Points"] for row in school.export("details")] == ["2", "2"]
+
+
+@pytest.mark.parametrize(("answer", "points"), [("scale to 6", ["5.4", "2.4", "4.8"]), ("cap at 6", ["6", "4", "6"])])
+def test_taking_over_another_total_asks_what_becomes_of_overrides(either_school, answer, points):
+    school = either_school
+    school.site.add(LAB.replace("points: 4", "points: 8"))
+    assignment = school.assign(due_at="2099-01-01T10:00")
+    for name, given in (("ada", "9"), ("bob", "4")):
+        school.student(name)
+        school.send(f"{assignment}/people/{school.id_of(name)}/override", points=given, reason="Oral exam")
+    (cy := school.student("cy")).check(RIGHT)
+    cy.call("DELETE", "/api/account", password="correct horse")
+    school.site.add(LAB)
+
+    form = {"due_at": "2099-02-01T10:00", "fix_anew": "on"}
+    question = words(school.send(f"{assignment}/times", 409, **form))
+    assert "9 of 10 becomes 5.4 of 6" in question
+    assert "9 of 10 becomes 6 of 6" in question
+    school.send(f"{assignment}/times", 409, **form, fixed_points="scale to 7")  # asked before another edit
+    assert [school.details("ada")[key] for key in ("Points", "Out of", "Due")] == ["9", "10", "2099-01-01 10:00"]
+    for _ in range(2):  # a double click scales once
+        school.send(f"{assignment}/times", **form, fixed_points=answer)
+    assert [row["Points"] for row in school.export("details")] == points
+    assert school.details("ada")["Override reason"] == "Oral exam"
+
+
+def test_a_due_time_that_is_long_past_is_asked_about_once(school):
+    past, other = at(days=-365), at(days=-366)
+    assert "has passed, so all work from now on" in words(school.send("/assign", 409, lesson="c/l", due_at=past))
+    school.send("/assign", 409, lesson="c/l", due_at=other, confirmed_due=past)
+    assert "Nothing is assigned yet" in words(school.page())
+    assignment = school.assign(due_at=past)
+    school.send(f"{assignment}/times", due_at=past, open_to_all="on")
+    school.send(f"{assignment}/times", 409, due_at=other)

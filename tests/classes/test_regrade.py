@@ -6,12 +6,13 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import func, select
 
-from app.classes.models import Regrade
 from app.cli import main
+from app.grading.models import Regrade
+from app.progress.models import Mark, Submission
 from app.web import server_note
-from tests.support.school import LAB, RIGHT, School, words
+from tests.support.school import LAB, PRACTICE, PUBLIC_LAB, RIGHT, School, words
 
-WRONG_LAB = LAB.replace("print(2 * n)", "print(3 * n)")
+WRONG_LAB = PUBLIC_LAB.replace("print(2 * n)", "print(3 * n)")
 
 
 def with_wrong_verdicts(school):
@@ -21,39 +22,23 @@ def with_wrong_verdicts(school):
     assignment = school.assign()
     for username, code in (("ada", RIGHT), ("bob", "print(6)"), ("cy", "print(0)")):
         school.student(username).check(code)
-    school.site.add(LAB)
+    school.site.add(PUBLIC_LAB)
     return assignment, outsider
-
-
-def advance(school, assignment):
-    return school.teacher.call("POST", f"/api{assignment}/regrade")
-
-
-def preview(school, assignment, step="s"):
-    school.send(f"{assignment}/regrade", step=step)
-    while advance(school, assignment).json["waiting"]:
-        pass
-    return school.page(f"{assignment}/regrade")
-
-
-def finish(school, assignment, page, how, status=303):
-    regrade = re.search(r'name="regrade" value="(\d+)"', page.text)[1]
-    return school.send(f"{assignment}/regrade/finish", status, regrade=regrade, how=how)
 
 
 @pytest.mark.parametrize(("how", "ada", "bob"), [("all", "4", "0"), ("only_raise", "4", "4"), ("discard", "0", "4")])
 def test_a_regrade_shows_whose_grade_changes_before_any_does(either_school, how, ada, bob):
     school = either_school
     assignment, outsider = with_wrong_verdicts(school)
-    assert "edited after 3 attempts" in words(school.page(assignment))
-    page = preview(school, assignment)
+    assert "after 3 attempts had been checked" in words(school.page(assignment))
+    page = school.preview_regrade(assignment)
     assert "3 attempts checked: 1 with a higher score, 1 with a lower one" in words(page)
     assert "Now After If none is lowered Ada 0 4 4 Bob 4 0 4 Apply" in words(page)
     assert school.points() == {"ada": "0", "bob": "4", "cy": "0"}
-    finish(school, assignment, page, how)
+    school.finish_regrade(assignment, page, how)
     assert school.points() == {"ada": ada, "bob": bob, "cy": "0"}
     assert outsider.progress()["c/l/s"]["best_score"] == 0
-    finish(school, assignment, page, "all", 409)
+    school.finish_regrade(assignment, page, "all", 409)
 
 
 def test_the_former_verdict_is_kept_and_the_attempt_keeps_its_time(school):
@@ -61,8 +46,8 @@ def test_the_former_verdict_is_kept_and_the_attempt_keeps_its_time(school):
     ada = school.site.browser()
     ada.sign_in("ada")
     (before,) = ada.get("/account/export").json["attempts"]
-    finish(school, assignment, preview(school, assignment), "all")
-    assert "edited after" not in words(school.page(assignment))
+    school.finish_regrade(assignment, school.preview_regrade(assignment), "all")
+    assert "had been checked" not in words(school.page(assignment))
     assert re.search(
         "Passed .* Regraded .* it scored 0%", words(school.page(f"{assignment}/people/{school.id_of('ada')}"))
     )
@@ -75,11 +60,11 @@ def test_an_unfinished_outdated_or_superseded_regrade_cannot_be_applied(school):
     assignment, _ = with_wrong_verdicts(school)
     school.send(f"{assignment}/regrade", step="s")
     first = school.page(f"{assignment}/regrade")
-    assert "not checked every attempt" in words(finish(school, assignment, first, "all", 409))
-    second = preview(school, assignment)
-    assert "an earlier regrade" in words(finish(school, assignment, first, "all", 409))
+    assert "not checked every attempt" in words(school.finish_regrade(assignment, first, "all", 409))
+    second = school.preview_regrade(assignment)
+    assert "an earlier regrade" in words(school.finish_regrade(assignment, first, "all", 409))
     school.site.add(WRONG_LAB.replace("3 * n", "10 * n"))
-    assert "changed again" in words(finish(school, assignment, second, "all", 409))
+    assert "changed again" in words(school.finish_regrade(assignment, second, "all", 409))
     assert school.points() == {"ada": "0", "bob": "4", "cy": "0"}
 
 
@@ -87,16 +72,16 @@ def test_a_step_that_is_still_broken_stops_the_regrade(school):
     assignment, _ = with_wrong_verdicts(school)
     school.site.add(LAB.replace("2 * n", "n / 0"))
     school.send(f"{assignment}/regrade", step="s")
-    assert "still broken: the code raises ZeroDivisionError" in advance(school, assignment).json["error"]
+    assert "still broken: the code raises ZeroDivisionError" in school.advance(assignment).json["error"]
 
 
 def test_an_answer_that_the_step_no_longer_takes_keeps_its_verdict(school):
     assignment = school.assign()
     school.student("ada").check(answer=["a", "b"], step="gaps")
     school.site.add(LAB.replace("____ and ____, answers: [a, b]", "only ____, answers: [a]"))
-    page = preview(school, assignment, "gaps")
+    page = school.preview_regrade(assignment, "gaps")
     assert "keep their verdicts: 1" in words(page)
-    finish(school, assignment, page, "all")
+    school.finish_regrade(assignment, page, "all")
     assert school.points() == {"ada": "2"}
 
 
@@ -114,7 +99,7 @@ def test_a_step_that_uses_another_runs_on_the_code_that_the_student_had_then(sit
     ada.check("print(y)")
     ada.check("x = 1", "first")
     site.add(lesson.replace("ANSWER", "x + 1"))
-    finish(school, assignment, preview(school, assignment), "all")
+    school.finish_regrade(assignment, school.preview_regrade(assignment), "all")
     assert school.points() == {"ada": "2"}
 
 
@@ -131,21 +116,97 @@ def test_a_step_that_uses_a_mended_one_builds_on_the_answer_that_now_passes(site
     for code, step in (("x = 1", "first"), ("x = 5", "first"), ("print(x)", "s")):
         ada.check(code, step)
     site.add(lesson.replace("VALUE", "1"))
-    finish(school, assignment, preview(school, assignment, ["first", "s"]), "all")
+    school.finish_regrade(assignment, school.preview_regrade(assignment, ["first", "s"]), "all")
     assert school.points() == {"ada": "2"}
 
 
-def test_a_regrade_leaves_alone_what_counts_in_another_teachers_class(either_school):
-    school, earlier = either_school, School(either_school.site, "other")
+@pytest.mark.parametrize("lesson", [LAB, PRACTICE], ids=["graded", "practice"])
+def test_a_regrade_in_one_class_leaves_the_same_students_grade_in_another_untouched(either_school, lesson):
+    one, other = either_school, School(either_school.site, either_school.teacher, name="Data 102")
+    one.site.add(lesson.replace("2 * n", "3 * n"))
+    ours, theirs, bob = one.assign(), other.assign(), one.student("bob")
+    other.student("bob", browser=bob)
+    bob.check("print(6)")
+    one.site.add(lesson)
+    one.regrade(ours)
+    assert (one.points(), other.points()) == ({"bob": "0"}, {"bob": "4"})
+    work = f"/people/{one.id_of('bob')}"
+    assert ["Regraded" in words(one.page(assignment + work)) for assignment in (ours, theirs)] == [True, False]
+    assert ["had been checked" in words(one.page(assignment)) for assignment in (ours, theirs)] == [False, True]
+
+    page = other.preview_regrade(theirs)
+    assert "Bob 4 0" in words(page)
+    other.finish_regrade(theirs, page, "all")
+    assert other.points() == {"bob": "0"}
+
+
+def test_mending_a_used_step_or_a_data_file_calls_for_a_regrade_and_editing_prose_does_not(site):
+    lesson = """
+        title: T
+        steps:
+          - {id: first, kind: example, text: PROSE, files: n.txt, code: "x = int(open('n.txt').read()) + ONE"}
+          - {id: s, kind: code, title: Second, text: PROSE, uses: first, solution: print(x)}
+    """
+    data = site.add("1", "c/n.txt")
+    site.add(lesson.replace("ONE", "1"))
+    school = School(site)
+    assignment = school.assign()
+    school.student("ada").check("print(3)")
+    school.student("bob").check("print(12)")
+
+    site.add(lesson.replace("ONE", "1").replace("PROSE", "Better words."))
+    assert "had been checked" not in words(school.page(assignment))
+    for mend, points in (
+        (lambda: site.add(lesson.replace("ONE", "2")), {"ada": "1", "bob": "0"}),
+        (lambda: data.write_text("10"), {"ada": "0", "bob": "1"}),
+    ):
+        mend()
+        assert "after 2 attempts had been checked" in words(school.page(assignment))
+        assert 'value="s" checked' in school.page(f"{assignment}/regrade").text
+        school.regrade(assignment)
+        assert school.points() == points
+
+
+def test_a_lesson_file_that_does_not_load_is_never_regraded_with_its_last_good_version(school):
     assignment, _ = with_wrong_verdicts(school)
-    (bob := school.site.browser()).sign_in("bob")
-    earlier.student("bob", browser=bob)
-    earlier.assign()
-    page = preview(school, assignment)
-    assert "another teacher's: 1" in words(page)
-    finish(school, assignment, page, "all")
-    assert (school.points()["ada"], earlier.points()) == ("4", {"bob": "4"})
-    assert "edited after" not in words(school.page(assignment))
+    page = school.preview_regrade(assignment)
+    school.site.add(PUBLIC_LAB.replace("hints:", "hnits:"))
+    refusal = 'until its file is mended. 01-l.yaml:6: unknown key "hnits"'
+    assert refusal in words(school.finish_regrade(assignment, page, "all", 409))
+    assert refusal in school.advance(assignment).json["error"]
+    school.finish_regrade(assignment, page, "discard")
+    assert refusal in words(school.page(f"{assignment}/regrade"))
+    assert words(school.send(f"{assignment}/regrade", 409, step="s")).count(refusal) == 1
+    result = command(school, "c/l", "--yes", "--lessons", str(school.site.lessons))
+    assert (result.exit_code, "01-l.yaml:6:" in result.output, "is mended" in result.output) == (1, True, True)
+    assert school.points() == {"ada": "0", "bob": "4", "cy": "0"}
+
+
+def test_a_regrade_adds_marks_and_changes_no_submission_or_mark(either_school):
+    school = either_school
+    assignment, _ = with_wrong_verdicts(school)
+
+    def stored():
+        with school.database.read() as connection:
+            return [connection.execute(select(table).order_by(table.id)).all() for table in (Submission, Mark)]
+
+    submissions, marks = stored()
+    school.regrade(assignment)
+    school.regrade(assignment)  # which finds nothing new
+    after = stored()
+    assert (after[0], after[1][: len(marks)]) == (submissions, marks)
+    assert [(mark.source, mark.given_by, mark.score) for mark in after[1][len(marks) :]] == [
+        ("regrade", "teacher", score) for score in (1, 0, 0)
+    ]
+
+
+def test_the_command_leaves_an_archived_class_its_grades(either_school, runner):
+    school = either_school
+    with_wrong_verdicts(school)
+    school.archive()
+    with posted(school, runner.address, runner.token):
+        assert "Data 101 is archived, and keeps its grades." in command(school, "c/l", "--yes").stdout
+    assert school.points() == {"ada": "0", "bob": "4", "cy": "0"}
 
 
 def posted(school, *runner):

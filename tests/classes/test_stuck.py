@@ -1,10 +1,11 @@
 """Where the class is stuck."""
 
-from tests.support.school import RIGHT, words
+from tests.support.school import PUBLIC_LAB, RIGHT, words
 
 
 def test_wrong_answers_are_grouped_by_what_they_do_and_ranked_by_students(either_school):
     school = either_school
+    school.site.add(PUBLIC_LAB)
     school.site.browser("outsider").check("print(m)")
     assignment = school.assign()
     ada, bob, cy, _ = map(school.student, ("ada", "bob", "cy", "di"))
@@ -15,11 +16,19 @@ def test_wrong_answers_are_grouped_by_what_they_do_and_ranked_by_students(either
     bob.check(answer=["a", "x"], step="gaps")
 
     double, _, gaps = words(school.page(assignment)).partition("Gaps")
-    assert "Pass rate 67% Passed 2 Still stuck 1 Not begun 1 Attempts to pass, median 3" in double
+    assert "Pass rate 67% Passed 2 Still stuck 1 Not begun 1 Attempts to pass, median 3 Still stuck: Bob " in double
     output, _, error = double.partition("1 student NameError: name 'm' is not defined 3 attempts")
     assert "2 students 2 2 attempts. The latest is by Bob . Still stuck after it: 1. print ( n + 0" in output
     assert "print ( m ) They were told:" in error
     assert "1 student a x" in gaps
+
+
+def test_a_long_list_of_those_who_are_stuck_is_cut_short_with_a_link_to_all(school):
+    assignment = school.assign()
+    for number in range(21):
+        school.student(f"student{number:02}").check(answer=["x", "y"], step="gaps")
+    assert "Student19 · Show all 21" in words(school.page(assignment))
+    assert "Student19 · Student20 The commonest" in words(school.page(f"{assignment}?stuck=2"))
 
 
 def test_a_failed_hidden_case_leaves_nothing_of_itself_in_the_students_export(school):

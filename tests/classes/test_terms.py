@@ -1,6 +1,6 @@
 """An assigned graded lesson opens only to its classes, at their times, and its solutions wait."""
 
-from tests.support.school import LAB, RIGHT, School, at, send, words
+from tests.support.school import LAB, PUBLIC_LAB, RIGHT, School, at, send, words
 
 WAYS_IN = [
     ("POST", "/api/steps/c/l/s/check"),
@@ -19,8 +19,32 @@ def is_open(browser):
     return page_shows_it
 
 
-def test_a_second_account_cannot_open_it_until_the_class_is_archived(either_school):
+def test_a_graded_lesson_is_closed_before_it_is_assigned_and_after_its_class_is_archived(either_school):
     school = either_school
+    outsider, member = school.site.browser("eve"), school.student("ada")
+    assert [is_open(browser) for browser in (member, school.teacher, outsider)] == [False, True, False]
+    assert "closed until a teacher assigns it" in words(outsider.get("/learn/c/l"))
+    assert "public: true" in words(outsider.get("/learn/c/l"))
+    assert "closed until a teacher assigns it" in words(school.site.browser().get("/learn/c/l"))
+    school.assign()
+    assert [is_open(browser) for browser in (member, school.teacher, outsider)] == [True, True, False]
+    school.archive()
+    assert [is_open(browser) for browser in (member, school.teacher, outsider)] == [False, True, False]
+    assert "Data 101 is archived, so this lesson is closed" in words(member.get("/learn/c/l"))
+
+
+def test_assigning_a_public_lesson_says_that_students_may_have_seen_it(school):
+    school.site.add(PUBLIC_LAB, "c/02-open.yaml")
+    assert words(school.page("/assign")).count("It is public, so students may have seen it.") == 1
+    school.assign()
+    assert "may have seen it" not in words(school.page())
+    school.assign("c/open")
+    assert '"Lab" is public, so your students may have seen it' in words(school.page())
+
+
+def test_a_second_account_cannot_open_a_public_one_while_a_class_has_it(either_school):
+    school = either_school
+    school.site.add(PUBLIC_LAB)
     outsider, member = school.site.browser("eve"), school.student("ada")
     assert is_open(outsider)
     school.assign()

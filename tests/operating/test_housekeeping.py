@@ -9,9 +9,9 @@ from sqlalchemy import func, insert, select, update
 from app import housekeeping
 from app.accounts.models import Learner, Link, SignIn
 from app.checking.store import StoredResult
-from app.classes.models import Proposal, Regrade
 from app.database import Model, now, upgrade
-from app.progress.models import Attempt, Draft, KeptText, Reveal
+from app.grading.models import Proposal, Regrade
+from app.progress.models import Draft, KeptText, Reveal, Submission
 from tests.support import eventually
 from tests.support.server import Server
 
@@ -56,7 +56,7 @@ def test_an_abandoned_guest_goes_with_all_their_work_and_comes_back_as_a_new_one
     guest = site.browser()
     for do in (*DOINGS.values(), lambda browser: browser.step("draft", method="PUT", code="stale", revision=0)):
         do(guest)
-    tables = (Learner, SignIn, Attempt, Draft, KeptText, Reveal)
+    tables = (Learner, SignIn, Submission, Draft, KeptText, Reveal)
     let_days_pass(site, 9)
     sweep(site)
     assert [count(site, table) for table in tables] == [1] * len(tables)
@@ -96,20 +96,20 @@ def test_a_guest_who_comes_back_in_the_middle_of_a_sweep_is_kept(site, monkeypat
 
     monkeypatch.setattr(site.services.database, "write", come_back_first)
     sweep(site)
-    assert (count(site, Draft), count(site, Attempt)) == (1, 1)
+    assert (count(site, Draft), count(site, Submission)) == (1, 1)
 
 
 def test_each_other_kind_of_row_is_kept_for_its_time(site):
     ada = site.browser("ada")
     ada.check("print(1)")
     with site.services.database.write() as connection:
-        learner, attempt = connection.execute(select(Attempt.learner_id, Attempt.id)).one()
+        learner, attempt = connection.execute(select(Submission.learner_id, Submission.id)).one()
         connection.execute(insert(Link).values(learner_id=learner, token_hash="", expires_at=now() + timedelta(2)))
         connection.execute(insert(Regrade).values(id=1, lesson="c/l", versions={}, started_at=now()))
-        proposal = {"regrade_id": 1, "attempt_id": attempt, "state": "graded", "content_hash": "", "score": 0}
+        proposal = {"regrade_id": 1, "submission_id": attempt, "state": "graded", "content_hash": "", "score": 0}
         connection.execute(insert(Proposal).values(proposal))
 
-    last_days = {Link: 1, Regrade: 27, Proposal: 27, StoredResult: 29, SignIn: 36, Attempt: 999, Learner: 999}
+    last_days = {Link: 1, Regrade: 27, Proposal: 27, StoredResult: 29, SignIn: 36, Submission: 999, Learner: 999}
     today = 0
     for day in (1, 2, 27, 28, 29, 30, 36, 37):
         let_days_pass(site, day - today)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy import select
 
-from app.progress.models import Attempt
+from app.progress.models import Submission
 from tests.support import eventually, has_ended
 from tests.support.installs import Install
 from tests.support.server import Server
@@ -80,6 +80,6 @@ def test_every_acknowledged_attempt_and_draft_outlives_sigkill(tmp_path, lessons
             for typist in typists:
                 typist.come_back()
             with Install(server.data).write() as connection:
-                stored = connection.scalars(select(Attempt.answer)).all()
+                stored = connection.scalars(select(Submission.answer)).all()
                 assert connection.exec_driver_sql("PRAGMA integrity_check").scalar() == "ok"
             assert [code for typist in typists for code in typist.checked if stored.count(code) != 1] == []

@@ -130,7 +130,7 @@ def test_a_later_release_saves_an_old_database_as_it_is_and_restores_it_migrated
         upgraded = new_install(other)
         upgraded.ok("restore", file)
         found = upgraded.rows()
-        assert (len(found["badges"]), found["attempts"]) == (len(IDS), rows["attempts"])
+        assert (len(found["badges"]), found["submissions"]) == (len(IDS), rows["submissions"])
 
         upgraded.ok("backup", file.with_name("later.zip"))
         again = new_install(engine)

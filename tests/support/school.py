@@ -9,8 +9,8 @@ from datetime import timedelta
 from sqlalchemy import select, update
 
 from app.accounts.models import Learner
-from app.classes.models import Assignment
 from app.database import now
+from app.grading.models import Assignment
 from tests.support.server import PASSWORD
 
 LAB = """
@@ -22,6 +22,8 @@ steps:
      explanation: SECRET}
   - {id: gaps, kind: blank, title: Gaps, points: 2, template: ____ and ____, answers: [a, b]}
 """
+PUBLIC_LAB = LAB.replace("graded: true", "graded: true\npublic: true")
+PRACTICE = LAB.replace("graded: true", "")
 RIGHT = "print(2 * n)"
 
 
@@ -46,10 +48,12 @@ def links_on(response):
 
 
 class School:
-    def __init__(self, site, teacher="teacher", zone="UTC"):
+    def __init__(self, site, teacher="teacher", zone="UTC", name="Data 101"):
+        """`teacher` is a new username, or the browser of a teacher who has a class already."""
+        self.name = name
         self.site, self.database = site, site.services.database
-        self.teacher = self.person(teacher, "teacher")
-        self.url = send(self.teacher, "/classes", name="Data 101", time_zone=zone).location.removesuffix("/people")
+        self.teacher = self.person(teacher, "teacher") if isinstance(teacher, str) else teacher
+        self.url = send(self.teacher, "/classes", name=name, time_zone=zone).location.removesuffix("/people")
 
     def person(self, username, role):
         browser = self.site.browser(username)
@@ -96,9 +100,29 @@ class School:
 
     def assign(self, lesson="c/l", **fields):
         """Gives the assignment's address."""
-        self.send("/assign", lesson=lesson, **{"due_at": at(days=1), **fields})
+        fields = {"due_at": at(days=1), **fields}
+        self.send("/assign", lesson=lesson, confirmed_due=fields["due_at"], **fields)
         with self.database.read() as connection:
             return f"{self.url}/assignments/{max(connection.scalars(select(Assignment.id)))}"
+
+    def archive(self, archived=True):
+        self.send("/settings", name=self.name, time_zone="UTC", **({"archived": "on"} if archived else {}))
+
+    def advance(self, assignment):
+        return self.teacher.call("POST", f"/api{assignment}/regrade")
+
+    def preview_regrade(self, assignment, step="s"):
+        self.send(f"{assignment}/regrade", step=step)
+        while (reply := self.advance(assignment)).status_code == 503 or reply.json["waiting"]:
+            pass
+        return self.page(f"{assignment}/regrade")
+
+    def finish_regrade(self, assignment, page, how, status=303):
+        regrade = re.search(r'name="regrade" value="(\d+)"', page.text)[1]
+        return self.send(f"{assignment}/regrade/finish", status, regrade=regrade, how=how)
+
+    def regrade(self, assignment, step="s", how="all"):
+        self.finish_regrade(assignment, self.preview_regrade(assignment, step), how)
 
     def export(self, query=""):
         return list(csv.DictReader(io.StringIO(self.page(f"/gradebook.csv?{query}").data.decode("utf-8-sig"))))

@@ -25,7 +25,7 @@ export class Step {
   }
 
   get passed() {
-    return this.state.best_score === 1;
+    return this.state.has_passed;
   }
 
   find(selector) {
@@ -109,9 +109,9 @@ export class Step {
     return reply;
   }
 
-  record({ score, best_score, attempts_left }) {
+  record({ score, best_score, has_passed, attempts_left }) {
     this.lastScore = score;
-    Object.assign(this.state, { best_score, attempts_left });
+    Object.assign(this.state, { best_score, has_passed, attempts_left });
     this.#showStanding();
     this.onProgress();
   }
@@ -130,10 +130,10 @@ export class Step {
     fill(this.find("[data-verdict]"), el("p.unseen", text));
   }
 
-  #showVerdict({ passed, score, feedback, attempts_left, explanation_html, solution_open, late }) {
+  #showVerdict({ passed, score, feedback, attempts_left, explanation_html, solution_open, notices }) {
     const onward = el("p.aside", { "data-leads-on": "" }, el("kbd", `${MOD}+Enter`), " goes on.");
     const left = attempts_left !== null && el("p.aside", `${counted(attempts_left, "attempt")} left.`);
-    const overdue = late && el("p.aside", "This came after the due time. It is kept, and marked as late.");
+    const overdue = notices.length > 0 && el("p.aside", notices.join(" "));
     if (passed) this.say("passed", "Passed.", feedback, overdue, matchMedia("(pointer: fine)").matches && onward);
     else this.say("failed", score ? "Partly right." : "Not yet.", feedback, overdue, left);
 

@@ -1,0 +1,1 @@
+"""Assignments, sittings, grades and regrades: the one home of who may do what, and when."""

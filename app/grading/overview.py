@@ -1,0 +1,60 @@
+"""A learner's progress as they are shown it: in a graded lesson that they sit, only the sitting's work counts."""
+
+from collections.abc import Sequence
+
+from app.accounts.visitors import Visitor
+from app.catalog.models import Course, Lesson
+from app.database import Database
+from app.grading.errors import SignInNeededError
+from app.grading.terms import Terms, seats_at, standings_in
+from app.kinds.base import Step
+from app.progress import drafts, standings
+from app.progress.standings import Standing
+from app.progress.summary import Progress
+
+
+def in_courses(
+    database: Database, visitor: Visitor, courses: Sequence[Course], *, with_drafts: bool = True
+) -> Progress:
+    graded = [lesson for course in courses for lesson in course.graded_lessons] if visitor.username else []
+    seats = []
+    if graded:
+        with database.read() as connection:
+            seats = seats_at(connection, visitor.learner_id, [name for lesson in graded for name in lesson.names])
+    known = [
+        Terms(database, visitor, lesson, [seat for seat in seats if seat.lesson_name in lesson.names])
+        for lesson in graded
+    ]
+    return _progress(database, visitor, known, None, with_drafts)
+
+
+def in_lesson(terms: Terms) -> Progress:
+    return _progress(terms.database, terms.visitor, [terms], terms.lesson.all_keys, with_drafts=True)
+
+
+def _progress(
+    database: Database, visitor: Visitor, known: Sequence[Terms], keys: Sequence[str] | None, with_drafts: bool
+) -> Progress:
+    sat = [(terms.lesson, sitting_id) for terms in known if (sitting_id := terms.fresh_start)]
+    with database.read() as connection:
+        by_step = standings.of_learner(connection, visitor.learner_id, keys)
+        by_sitting = standings_in(connection, [sitting_id for _, sitting_id in sat])
+        drafted = drafts.times(connection, visitor.learner_id, keys) if with_drafts else {}
+    for lesson, sitting_id in sat:
+        for key in lesson.all_keys:
+            by_step.pop(key, None)
+            if key in by_sitting[sitting_id]:
+                by_step[key] = by_sitting[sitting_id][key]
+    by_lesson = {terms.lesson.name: terms for terms in known}
+
+    def terms_at(lesson: Lesson) -> Terms:
+        return by_lesson.get(lesson.name) or by_lesson.setdefault(lesson.name, Terms(database, visitor, lesson))
+
+    def may_attempt(lesson: Lesson, step: Step, standing: Standing) -> bool:
+        return not standing.attempts or terms_at(lesson).attempts_left(step, standing) != 0
+
+    def may_enter(lesson: Lesson) -> bool:
+        refusal = terms_at(lesson).refusal()
+        return refusal is None or (isinstance(refusal, SignInNeededError) and lesson.spec.public)
+
+    return Progress(by_step, drafted, may_attempt, may_enter)

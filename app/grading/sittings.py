@@ -1,0 +1,96 @@
+"""Gives each student of a class a sitting in each of its assignments, with the stored work that counts there."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, exists, insert, literal, select, true, update
+
+from app.catalog.catalog import Catalog
+from app.classes import service
+from app.classes.models import IS_IN, Class, Member
+from app.database import Database, now
+from app.grading import marks, plans
+from app.grading.models import Assignment, Entry, Sitting, SittingReveal
+from app.grading.plans import Plan
+from app.progress.models import Mark, Reveal, Submission
+from app.progress.submissions import IS_NEWEST_MARK
+
+
+def of_students(plan: Plan) -> Select[int]:
+    """The ids of the sittings of those who are in the class now."""
+    in_class = exists().where(Member.class_id == plan.class_id, Member.learner_id == Sitting.learner_id, IS_IN)
+    return select(Sitting.id).where(Sitting.assignment_id == plan.id, in_class).correlate(None)
+
+
+def one(plan: Plan, learner_id: int) -> ColumnElement[bool]:
+    return and_(Sitting.assignment_id == plan.id, Sitting.learner_id == learner_id)
+
+
+def open_for_class(connection: Connection, catalog: Catalog, class_id: int, only: Sequence[int] | None = None) -> None:
+    """Call it when students have come into the class. `only` names them, if the caller knows."""
+    bring_up_to_date(connection, plans.of_class(connection, catalog, class_id), only)
+
+
+def take_in_practice(connection: Connection, catalog: Catalog, learner_id: int) -> None:
+    """Call it when work has come into the learner's account from elsewhere, as a guest's does."""
+    theirs = select(Sitting.assignment_id).where(Sitting.learner_id == learner_id)
+    assigned = plans.where(connection, catalog, Assignment.id.in_(theirs), ~Class.archived)
+    bring_up_to_date(connection, [plan for plan in assigned if plan.counts_practice], [learner_id])
+
+
+def bring_up_to_date(connection: Connection, assigned: Iterable[Plan], only: Sequence[int] | None = None) -> None:
+    """Opens the sittings that are missing, and enters the work that counts in them. Doing it twice changes nothing."""
+    for plan in assigned:
+        students = select(Member.learner_id).where(Member.class_id == plan.class_id, IS_IN)
+        students = students if only is None else students.where(Member.learner_id.in_(only))
+        if not plan.archived:
+            has_one = exists().where(Sitting.assignment_id == plan.id, Sitting.learner_id == Member.learner_id)
+            missing = students.add_columns(literal(plan.id), literal(now()), literal(0)).where(~has_one)
+            columns = ["learner_id", "assignment_id", "started_at", "extra_attempts"]
+            connection.execute(insert(Sitting).from_select(columns, missing))
+        _enter_stored_work(connection, plan, and_(Sitting.assignment_id == plan.id, Sitting.learner_id.in_(students)))
+        if only is None:
+            # The keys are kept, so that these grades no longer depend on the lesson's `was`.
+            known: dict[str, Any] = {"steps": [counted.as_stored() for counted in plan.steps]}
+            known |= {"has_practice": True} if plan.counts_practice else {}
+            connection.execute(update(Assignment).where(Assignment.id == plan.id).values(known))
+
+
+def current_plans(database: Database, catalog: Catalog, *which: ColumnElement[bool]) -> list[Plan]:
+    """The plans to compute grades from. Nothing tells us when a lesson file changes, so this is where we catch up."""
+    with database.read() as connection:
+        found = plans.where(connection, catalog, *which)
+    for class_id in sorted({plan.class_id for plan in found if plan.is_behind}):
+        with database.write() as connection:
+            service.lock(connection, class_id)
+            now_found = plans.of_class(connection, catalog, class_id)
+            bring_up_to_date(connection, [plan for plan in now_found if plan.is_behind])
+    return found
+
+
+def follow_renames(database: Database, catalog: Catalog) -> None:
+    """For the start of a server. A migration cannot read lessons, so it misses work at steps that were renamed."""
+    if names := {name for lesson in plans.lessons_with_former_keys(catalog) for name in lesson.names}:
+        current_plans(database, catalog, Assignment.lesson.in_(names))
+
+
+def _enter_stored_work(connection: Connection, plan: Plan, which: ColumnElement[bool]) -> None:
+    def counts(time: Any) -> ColumnElement[bool]:
+        return true() if plan.counts_practice else time < Sitting.inherits_until
+
+    entered = exists().where(Entry.sitting_id == Sitting.id, Entry.submission_id == Submission.id)
+    new = Submission.learner_id == Sitting.learner_id, Submission.step.in_(plan.all_keys)
+    new_work = and_(*new, counts(Submission.arrived_at), ~entered.correlate(Sitting, Submission))
+    marks.note_change(connection, which, exists().where(new_work))
+    columns = marks.as_entry(Sitting.id)
+    work = select(*columns.values()).join_from(Sitting, Submission, new_work).join(Mark, IS_NEWEST_MARK)
+    connection.execute(insert(Entry).from_select(list(columns), work.where(which)))
+
+    same = SittingReveal.step == Reveal.step, SittingReveal.what == Reveal.what
+    reveals = (
+        select(Sitting.id, Reveal.step, Reveal.what, Reveal.at)
+        .join_from(Sitting, Reveal, Reveal.learner_id == Sitting.learner_id)
+        .where(which, Reveal.step.in_(plan.all_keys), counts(Reveal.at))
+        .where(~exists().where(SittingReveal.sitting_id == Sitting.id, *same))
+    )
+    connection.execute(insert(SittingReveal).from_select(["sitting_id", "step", "what", "at"], reveals))

@@ -1,0 +1,22 @@
+"""The hints and solutions that a learner has opened."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, insert, select
+
+from app.database import now
+from app.progress.models import Reveal
+
+SOLUTION = "solution"
+
+
+def seen(connection: Connection, learner_id: int | None, keys: Sequence[str]) -> set[str]:
+    if learner_id is None:
+        return set()
+    return set(connection.scalars(select(Reveal.what).where(Reveal.learner_id == learner_id, Reveal.step.in_(keys))))
+
+
+def record(connection: Connection, learner_id: int, key: str, what: str) -> None:
+    """Only the first time counts."""
+    if what not in seen(connection, learner_id, [key]):
+        connection.execute(insert(Reveal).values(learner_id=learner_id, step=key, what=what, at=now()))
