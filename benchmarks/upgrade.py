@@ -1,8 +1,7 @@
-"""The upgrade from release 0.1.0, on a million attempts. Give the URL of an empty PostgreSQL database to time that too."""
+"""The upgrade from release 0.1.0, on a million attempts. Give an empty PostgreSQL database's URL to time that too."""
 
 import contextlib
-import os
-import subprocess
+import functools
 import sys
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from app.cli.common import throwaway_data
 from app.database import Database
 from app.settings import Settings
 from benchmarks.common import milliseconds, print_table
-from tests.support import first_release
+from tests.support.first_release import FirstRelease
 
 _BUILD = "import pathlib; from benchmarks import installs; installs.build(pathlib.Path.cwd(), installs.LARGE)"
 _RUNG = "from app.cli import main; main()"
@@ -33,17 +32,13 @@ def _upgrade(settings: Settings) -> tuple[float, float, float]:
 
 
 def main(folder: Path, url: str | None) -> None:
-    python = first_release.install(folder / "release")
-
-    def with_first_release(*arguments: str, database_url: str = "") -> None:
-        environment = {**os.environ, "RUNG_DATABASE_URL": database_url, "RUNG_SECRET_KEY": "k" * 32}
-        subprocess.run([python, "-c", *arguments], cwd=folder, env=environment, stdout=sys.stderr, check=True)
-
-    with_first_release(_BUILD)
+    release = FirstRelease.unpacked_in(folder / "release")
+    release.python("-c", _BUILD, cwd=folder)
     installs = {"SQLite": Settings(data=folder / "data", database_url=None)}
     if url:
-        with_first_release(_RUNG, "backup", "old.zip", "--data", "data")
-        with_first_release(_RUNG, "restore", "old.zip", "--data", "node", database_url=url)
+        rung = functools.partial(release.python, "-c", _RUNG, cwd=folder, RUNG_SECRET_KEY="k" * 32)
+        rung("backup", "old.zip", "--data", "data")
+        rung("restore", "old.zip", "--data", "node", RUNG_DATABASE_URL=url)
         installs["PostgreSQL"] = Settings(data=folder / "node", database_url=url)
     rows = ((name, *_upgrade(settings)) for name, settings in installs.items())
     print_table(["", "Seconds", "Before, MB", "After, MB"], rows)

@@ -15,7 +15,7 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import make_url
 
 from app.database import Model
-from tests.support import first_release
+from tests.support.first_release import FirstRelease
 from tests.support.installs import Install
 from tests.support.school import RIGHT, send, words
 from tests.support.server import PASSWORD
@@ -55,15 +55,15 @@ class Term:
 
 
 @pytest.fixture(scope="module")
-def old_python(tmp_path_factory):
-    return first_release.install(tmp_path_factory.mktemp("release"))
+def release(tmp_path_factory):
+    return FirstRelease.unpacked_in(tmp_path_factory.mktemp("release"))
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])
-def term(request, old_python, tmp_path_factory):
+def term(request, release, tmp_path_factory):
     folder = tmp_path_factory.mktemp("term")
     url = request.getfixturevalue("new_postgres_database")() if request.param == "postgresql" else None
-    subprocess.run([old_python, Path(__file__).with_name("first_term.py"), folder, url or ""], cwd=folder, check=True)
+    release.python(Path(__file__).with_name("first_term.py"), folder, url or "", cwd=folder)
     return Term(folder, url, **json.loads((folder / "term.json").read_text()))
 
 
@@ -136,7 +136,8 @@ def test_the_term_goes_on_with_its_limits_and_its_old_marks_are_due_for_a_regrad
     assert points(teacher, 0)["bob"] == "2"
 
     practice = "/classes/1/assignments/3"
-    work = words(teacher.get(f"{practice}/people/3"))
+    adas_id = ada.get("/api/session").json["identity"].removeprefix("user-")
+    work = words(teacher.get(f"{practice}/people/{adas_id}"))
     assert (work.count("Regraded"), work.count("it scored 0%")) == (1, 1)
     assert "after 3 attempts had been checked" in words(teacher.get(practice))
     assert "Check again" in words(teacher.get("/classes/1/assignments/4/regrade"))  # the unapplied one is gone
