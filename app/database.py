@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import functools
 import importlib.util
 import os
 import sqlite3
@@ -12,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, MetaData, create_engine, event, exc, make_url
+from sqlalchemy import Connection, Executable, MetaData, create_engine, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import DeclarativeBase
 
@@ -63,6 +64,11 @@ def is_disk_full(error: Exception) -> bool:
 def upsert(dialect: str, table: type[Model]) -> sqlite.Insert | postgresql.Insert:
     """An insert that has `on_conflict_do_update`, which the two databases spell alike."""
     return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
+@functools.cache
+def insert_unless_there(dialect: str, table: type[Model]) -> Executable:
+    return upsert(dialect, table).on_conflict_do_nothing()
 
 
 class Database:

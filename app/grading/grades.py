@@ -145,4 +145,4 @@ def places_in(plan: Plan) -> dict[str, list[int]]:
 
 def _rows(connection: Connection, query: Scores) -> Iterable[Any]:
     """Fetching in batches is much quicker than row by row, and takes little memory."""
-    return itertools.chain.from_iterable(connection.execute(query).partitions(2000))
+    return itertools.chain.from_iterable(connection.execute(query).partitions(200))

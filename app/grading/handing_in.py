@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from app.database import now, upsert
+from app.database import insert_unless_there, now
 from app.grading import marks
 from app.grading.errors import NotAllowedError
 from app.grading.marks import Giver, NewMark
@@ -67,7 +67,7 @@ def record_reveal(connection: Connection, terms: Terms, learner_id: int, step: S
     reveals.record(connection, learner_id, key, what)
     terms.load(connection, again=True)
     if rows := [{"sitting_id": id, "step": key, "what": what, "at": at} for id in terms.counting(at)]:
-        connection.execute(upsert(connection.dialect.name, SittingReveal).on_conflict_do_nothing(), rows)
+        connection.execute(insert_unless_there(connection.dialect.name, SittingReveal), rows)
 
 
 def lateness(terms: Terms, arrived_at: datetime) -> Lateness:

@@ -91,4 +91,4 @@ def _enter(dialect: str) -> Executable:
     newest = select(*columns.values()).join_from(Submission, Mark, IS_NEWEST_MARK)
     new = upsert(dialect, Entry).from_select(list(columns), newest.where(Submission.id == bindparam("submission")))
     replaced = {"mark_id": new.excluded.mark_id, "score": new.excluded.score}
-    return new.on_conflict_do_update(index_elements=["sitting_id", "submission_id"], set_=replaced)
+    return new.on_conflict_do_update(index_elements=["submission_id", "sitting_id"], set_=replaced)

@@ -69,16 +69,20 @@ class Entry(Model):
     """
 
     __tablename__ = "entries"
-    __table_args__ = (_CLUSTERED,)
+    __table_args__ = (
+        Index("ix_entries_submission_id_sitting_id", "submission_id", "sitting_id", unique=True),
+        _CLUSTERED,
+    )
 
+    # The step, the score and the time are copies from the submission and the mark, neither of which changes. With
+    # them, and with the key in this order, a gradebook reads only this table and sorts nothing.
     sitting_id: Mapped[SittingId] = mapped_column(primary_key=True)
-    submission_id: Mapped[SubmissionId] = mapped_column(primary_key=True, index=True)
+    step: Mapped[str] = mapped_column(primary_key=True)
+    score: Mapped[float] = mapped_column(Double, primary_key=True)
+    submission_id: Mapped[SubmissionId] = mapped_column(primary_key=True)
+    arrived_at: Mapped[datetime]
     mark_id: Mapped[int]
     """It needs no foreign key, as a mark is deleted only with its submission."""
-    # Copies from the submission and the mark, neither of which changes. With them a gradebook reads only this table.
-    step: Mapped[str]
-    arrived_at: Mapped[datetime]
-    score: Mapped[float] = mapped_column(Double)
 
 
 class SittingReveal(Model):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, select
 
-from app.database import now
+from app.database import insert_unless_there, now
 from app.progress.models import Reveal
 
 SOLUTION = "solution"
@@ -18,5 +18,5 @@ def seen(connection: Connection, learner_id: int | None, keys: Sequence[str]) ->
 
 def record(connection: Connection, learner_id: int, key: str, what: str) -> None:
     """Only the first time counts."""
-    if what not in seen(connection, learner_id, [key]):
-        connection.execute(insert(Reveal).values(learner_id=learner_id, step=key, what=what, at=now()))
+    row = {"learner_id": learner_id, "step": key, "what": what, "at": now()}
+    connection.execute(insert_unless_there(connection.dialect.name, Reveal), row)

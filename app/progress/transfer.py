@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Executable, delete, func, select, tuple_, update
-from sqlalchemy.orm import aliased
+from sqlalchemy import Connection, Executable, delete, select, tuple_, update
 
 from app.progress import drafts, standings
 from app.progress.models import Draft, KeptText, Mark, Reveal, Submission
-from app.progress.submissions import IS_NEWEST_MARK
 
 Tables = dict[str, list[dict[str, object]]]
 
@@ -44,29 +42,35 @@ def hand_over(connection: Connection, guest: int, account: int) -> bool:
 
 def export(connection: Connection, learner_id: int | None) -> Tables:
     """A mark's hash and parts are withheld: either would tell which answer to a quiz is right."""
-    theirs, later = Submission.learner_id == learner_id, aliased(Mark)
-    marked = select(Submission.step, Submission.arrived_at, Mark.score).join_from(Submission, Mark).where(theirs)
-    replaces = later.submission_id == Mark.submission_id, later.id > Mark.id
-    replaced_at = select(func.min(later.given_at)).where(*replaces).scalar_subquery().label("replaced_at")
-    queries: dict[str, Executable] = {
-        "attempts": marked.add_columns(Submission.answer, Mark.feedback, Mark.symptom).where(IS_NEWEST_MARK),
-        **{
-            table.__tablename__: select(table).where(table.learner_id == learner_id)
-            for table in (Draft, KeptText, Reveal)
-        },
-        "former_verdicts": marked.add_columns(replaced_at).where(~IS_NEWEST_MARK),
+    marks = (
+        select(Submission.id, Submission.step, Submission.answer, Submission.arrived_at)
+        .add_columns(Mark.score, Mark.feedback, Mark.symptom, Mark.given_at)
+        .join_from(Submission, Mark)
+        .where(Submission.learner_id == learner_id)
+        .order_by(Submission.id, Mark.id)
+    )
+    attempts: dict[int, dict[str, object]] = {}
+    former = []
+    for id, step, answer, arrived_at, score, feedback, symptom, given_at in connection.execute(marks).all():
+        which = {"step": step, "arrived_at": _plain(arrived_at)}
+        if id in attempts:
+            former.append({**which, "score": attempts[id]["score"], "replaced_at": _plain(given_at)})
+        attempts[id] = {**which, "answer": answer, "score": score, "feedback": feedback, "symptom": symptom}
+    rest = {
+        table.__tablename__: select(table).where(table.learner_id == learner_id) for table in (Draft, KeptText, Reveal)
     }
-    return as_json(connection, queries)
+    return {"attempts": list(attempts.values()), **as_json(connection, rest), "former_verdicts": former}
 
 
 def as_json(connection: Connection, queries: Mapping[str, Executable]) -> Tables:
-    def plain(value: object) -> object:
-        return value.replace(tzinfo=UTC).isoformat() if isinstance(value, datetime) else value
-
     return {
         table: [
-            {name: plain(value) for name, value in row.items() if name not in _INTERNAL}
+            {name: _plain(value) for name, value in row.items() if name not in _INTERNAL}
             for row in connection.execute(query).mappings()
         ]
         for table, query in queries.items()
     }
+
+
+def _plain(value: object) -> object:
+    return value.replace(tzinfo=UTC).isoformat() if isinstance(value, datetime) else value

@@ -39,9 +39,8 @@ def gradebook(students: Sequence[Student], former: Sequence[Record], grades: Gra
     titles = [f"{plan.title} (of {plan.points:g})" for plan in grades.plans]
     yield [*_WHO, *titles, f"Total (of {sum(plan.points for plan in grades.plans):g})"]
     for student in students:
-        row = grades.row(student.id)
-        points = [None if grade.is_blank else grade.points for grade in row]
-        yield [*_who(student), *points, round(sum(grade.points for grade in row), 2)]
+        points = [None if grade.is_blank else grade.points for grade in grades.row(student.id)]
+        yield [*_who(student), *points, round(sum(filter(None, points)), 2)]
     for record in former:
         points = [record.points.get(plan.id) for plan in grades.plans]
         yield [record.name, None, None, None, *points, round(sum(record.points.values()), 2)]

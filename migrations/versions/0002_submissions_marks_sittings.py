@@ -168,13 +168,13 @@ def _sittings() -> None:
 def _entries(offset: int) -> None:
     _table(
         "entries",
-        ["sitting_id", "submission_id"],
+        ["sitting_id", "step", "score", "submission_id"],
         _reference("entries", "sitting_id", "sittings"),
-        _reference("entries", "submission_id", "submissions"),
-        _required("mark_id", sa.Integer),
         _required("step", sa.String),
-        _required("arrived_at", sa.DateTime),
         _required("score", sa.Double),
+        _reference("entries", "submission_id", "submissions"),
+        _required("arrived_at", sa.DateTime),
+        _required("mark_id", sa.Integer),
         sqlite_with_rowid=False,
     )
     _table(
@@ -197,14 +197,13 @@ def _entries(offset: int) -> None:
     op.execute(f"""
         INSERT INTO entries (sitting_id, submission_id, mark_id, step, arrived_at, score)
         SELECT sittings.id, work.id, work.id + {offset}, work.step, arrived_at, score FROM {work_in.format("attempts")}
-        ORDER BY sittings.id, work.id
     """)
     op.execute(f"""
         INSERT INTO sitting_reveals (sitting_id, step, what, at)
         SELECT sittings.id, work.step, what, at FROM {work_in.format("reveals")}
     """)
     op.drop_table("assigned_steps")
-    _index("entries", "submission_id")
+    op.create_index("ix_entries_submission_id_sitting_id", "entries", ["submission_id", "sitting_id"], unique=True)
     _filled("entries", "sitting_reveals")
 
 
