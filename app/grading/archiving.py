@@ -28,5 +28,6 @@ def set_archived(connection: Connection, catalog: Catalog, class_id: int, *, arc
         ours = select(Assignment.id).where(Assignment.class_id == class_id)
         connection.execute(delete(Regrade).where(Regrade.assignment_id.in_(ours)))
     connection.execute(update(Class).where(Class.id == class_id).values(archived=archived))
+    connection.execute(update(Assignment).where(Assignment.class_id == class_id).values(keys_are_final=archived))
     if not archived:
         sittings.open_for_class(connection, catalog, class_id)

@@ -33,6 +33,8 @@ class Assignment(Model):
     """By step id, the version with which it was last regraded."""
     has_practice: Mapped[bool] = mapped_column(default=False)
     """Whether its sittings have taken in the students' earlier work, as they do for a lesson that is not graded."""
+    keys_are_final: Mapped[bool] = mapped_column(default=False)
+    """Whether it has stopped following the lesson's `was`, as it does while its class is archived."""
 
 
 AssignmentId = Annotated[int, mapped_column(ForeignKey(Assignment.id, ondelete="CASCADE"))]

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -123,6 +123,8 @@ def _plan(row: Any, catalog: Catalog) -> Plan:
     renamed = (lesson for lesson in lessons_with_former_keys(catalog) if row.lesson in lesson.names)
     lesson = found[1] if found else next(renamed, None)
     steps = tuple(_counted(fixed, lesson, lessons_with_former_keys(catalog)) for fixed in row.steps)
+    if row.keys_are_final:
+        steps = tuple(replace(one, keys=tuple(fixed["keys"])) for one, fixed in zip(steps, row.steps, strict=True))
     has_new_keys = any(len(counted.keys) > len(fixed["keys"]) for counted, fixed in zip(steps, row.steps, strict=True))
     lacks_practice = lesson is not None and not (lesson.spec.graded or row.has_practice or row.archived)
     timing = Timing(row.opens_at, row.due_at)

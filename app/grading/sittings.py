@@ -72,6 +72,11 @@ def follow_renames(database: Database, catalog: Catalog) -> None:
     """For the start of a server. A migration cannot read lessons, so it misses work at steps that were renamed."""
     if names := {name for lesson in plans.lessons_with_former_keys(catalog) for name in lesson.names}:
         current_plans(database, catalog, Assignment.lesson.in_(names))
+    # For the same reason, it is only now that the classes that were archived before the upgrade can be frozen.
+    archived = Assignment.class_id.in_(select(Class.id).where(Class.archived)), ~Assignment.keys_are_final
+    if ids := [plan.id for plan in current_plans(database, catalog, *archived) if plan.lesson]:
+        with database.write() as connection:
+            connection.execute(update(Assignment).where(Assignment.id.in_(ids), *archived).values(keys_are_final=True))
 
 
 def _enter_stored_work(connection: Connection, plan: Plan, which: ColumnElement[bool]) -> None:

@@ -1,4 +1,4 @@
-"""The pages of classes. Each module adds its routes to the one blueprint."""
+"""The pages of classes, for teachers and students. Each module adds its routes to the one blueprint."""
 
 from app.teaching import assignments, classes, gradebook, joining, people, regrading, roster
 from app.teaching.routes import blueprint

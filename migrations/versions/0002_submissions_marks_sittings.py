@@ -163,6 +163,7 @@ def _sittings() -> None:
     op.execute(statement.bindparams(sa.bindparam("now", datetime.now(UTC).replace(tzinfo=None), sa.DateTime)))
     _index("sittings", "learner_id")
     op.add_column("assignments", sa.Column("has_practice", sa.Boolean, nullable=False, server_default=sa.true()))
+    op.add_column("assignments", sa.Column("keys_are_final", sa.Boolean, nullable=False, server_default=sa.false()))
 
 
 def _entries(offset: int) -> None:

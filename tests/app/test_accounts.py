@@ -140,7 +140,7 @@ def test_deleting_an_account_removes_all_its_rows(site):
     assert browser.call("DELETE", "/api/account", password="wrong").status_code == 403
     assert browser.call("DELETE", "/api/account", password=PASSWORD).json["user"] is None
     with site.services.database.read() as connection:
-        for table in ("learners", "sign_ins", "attempts", "drafts"):
+        for table in ("learners", "sign_ins", "submissions", "marks", "best_scores", "drafts"):
             assert connection.exec_driver_sql(f"SELECT count(*) FROM {table}").scalar() == 0
 
 

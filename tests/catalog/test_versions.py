@@ -26,7 +26,7 @@ LESSON = {
         {"id": "order", "kind": "order", "lines": ["a = 1", "print(a)"]},
     ],
 }
-RUN_CODE = {"used", "middle", "begun", "last", "order"}
+RUN_CODE = {"used", "begun", "last", "order"}
 
 
 @pytest.fixture
@@ -49,9 +49,9 @@ def changed(lesson, before):
     [
         (None, {"setup": "import cmath"}, RUN_CODE),
         (None, {"title": "U", "summary": "S", "graded": True, "public": True, "layout": "page"}, set()),
-        (0, {"expected": "2"}, {"used", "middle", "last"}),
-        (0, {"starter": "print(2)"}, {"middle", "last"}),
-        (1, {"code": "y = 3"}, {"middle", "last"}),
+        (0, {"expected": "2"}, {"used", "last"}),
+        (0, {"starter": "print(2)"}, {"last"}),
+        (1, {"code": "y = 3"}, {"last"}),
         (2, {"given": "a = 2"}, {"begun", "last"}),
         (2, {"starter": "# Write here."}, set()),
         (3, {"match": {"tolerance": 0}}, {"last"}),
@@ -74,7 +74,7 @@ def test_an_edit_changes_the_hashes_of_the_steps_whose_verdicts_it_can_change(lo
     assert changed(load(edited), before) == affected
 
 
-@pytest.mark.parametrize(("name", "affected"), [("shared.txt", RUN_CODE), ("own.txt", {"used", "middle", "last"})])
+@pytest.mark.parametrize(("name", "affected"), [("shared.txt", RUN_CODE), ("own.txt", {"used", "last"})])
 def test_a_data_file_counts_by_its_content_without_a_reload_of_the_lesson(load, tmp_path, name, affected):
     lesson = load(LESSON)
     before = hashes(lesson)

@@ -50,6 +50,8 @@ def test_archived_grades_do_not_depend_on_the_lesson_file(school):
     school.archive()
     school.site.add(LAB.replace("id: s,", "id: twice,").replace("graded: true", ""))
     assert school.points() == {"ada": "4"}
+    school.site.add("title: Lab\nsteps:\n- {id: both, was: [s, twice, gaps], kind: code, expected: '1'}")
+    assert school.points() == {"ada": "4"}
 
 
 def test_an_archived_class_refuses_every_change_and_each_of_its_pages_says_so(school):

@@ -1,5 +1,6 @@
 """What housekeeping clears, and above all what it keeps."""
 
+import contextlib
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -9,7 +10,7 @@ from sqlalchemy import func, insert, select, update
 from app import housekeeping
 from app.accounts.models import Learner, Link, SignIn
 from app.checking.store import StoredResult
-from app.database import Model, now, upgrade
+from app.database import Database, Model, now
 from app.grading.models import Proposal, Regrade
 from app.progress.models import Draft, KeptText, Reveal, Submission
 from tests.support import eventually
@@ -141,8 +142,9 @@ def test_a_chore_that_fails_is_logged_and_stops_no_other(site, caplog):
 def test_a_server_sweeps_by_itself(new_install, lessons):
     install = new_install()
     install.data.mkdir()
+    with contextlib.closing(Database(install.settings)) as database:
+        database.migrate()
     with install.write() as connection:
-        upgrade(connection)
         add_old_guests(connection, 1)
 
     def guests():

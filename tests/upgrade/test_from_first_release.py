@@ -146,6 +146,11 @@ def test_the_term_goes_on_with_its_limits_and_its_old_marks_are_due_for_a_regrad
     )
     assert "had been checked" not in words(teacher.get(practice))
 
+    other = signed_in(site, term, "other")
+    site.add("title: Exam\nsteps:\n- {id: both, was: [s, gaps], kind: code, expected: '1'}", "c/2-exam.yaml")
+    assert other.get("/classes/2/gradebook.csv").text == term.seen["other"]["/classes/2"]  # it is archived
+    shutil.copy(term.folder / "lessons/c/2-exam.yaml", site.lessons / "c")
+
     assert ada.call("DELETE", "/api/account", password=PASSWORD).status_code == 200
     assert "Ada Lovelace,,,,0,4,5,9" in teacher.get("/classes/1/gradebook.csv").text
 
