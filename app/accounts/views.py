@@ -9,7 +9,7 @@ from app.accounts import forms, identities, session
 from app.accounts.oidc_views import configured_provider
 from app.accounts.visitors import Visitor
 from app.errors import RefusalError
-from app.grading import export as classes
+from app.grading import export as grading
 from app.progress import transfer
 from app.services import services
 from app.web import requests
@@ -115,7 +115,7 @@ def delete_account() -> ResponseReturnValue:
 def export() -> ResponseReturnValue:
     visitor = session.visitor()
     with services().database.read() as connection:
-        data = transfer.export(connection, visitor.learner_id) | classes.export(connection, visitor.learner_id)
+        data = transfer.export(connection, visitor.learner_id) | grading.export(connection, visitor.learner_id)
     response = jsonify(username=visitor.username, **data)
     response.headers["Content-Disposition"] = "attachment; filename=rung-data.json"
     return response

@@ -133,6 +133,11 @@ class Catalog:
         course = shelf.glance(lesson_id) if (shelf := self._shelf(course_id)) else None
         return (course, course.lessons[lesson_id]) if course and lesson_id in course.lessons else None
 
+    def has_lesson(self, name: str) -> bool:
+        """By its course/lesson name, as of the last look-up in its course. It reads no file."""
+        course_id, _, lesson_id = name.partition("/")
+        return (shelf := self._shelves.get(course_id)) is not None and lesson_id in shelf.course.lessons
+
     def problems(self) -> list[Problem]:
         self._find_shelves()
         for shelf in self._shelves.values():

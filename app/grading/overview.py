@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from app.accounts.visitors import Visitor
+from app.catalog.catalog import Catalog
 from app.catalog.models import Course, Lesson
 from app.database import Database
 from app.grading.errors import SignInNeededError
@@ -14,7 +15,7 @@ from app.progress.summary import Progress
 
 
 def in_courses(
-    database: Database, visitor: Visitor, courses: Sequence[Course], *, with_drafts: bool = True
+    database: Database, catalog: Catalog, visitor: Visitor, courses: Sequence[Course], *, with_drafts: bool = True
 ) -> Progress:
     graded = [lesson for course in courses for lesson in course.graded_lessons] if visitor.username else []
     seats = []
@@ -22,18 +23,23 @@ def in_courses(
         with database.read() as connection:
             seats = seats_at(connection, visitor.learner_id, [name for lesson in graded for name in lesson.names])
     known = [
-        Terms(database, visitor, lesson, [seat for seat in seats if seat.lesson_name in lesson.names])
+        Terms(database, catalog, visitor, lesson, [seat for seat in seats if seat.lesson_name in lesson.names])
         for lesson in graded
     ]
-    return _progress(database, visitor, known, None, with_drafts)
+    return _progress(database, catalog, visitor, known, None, with_drafts)
 
 
 def in_lesson(terms: Terms) -> Progress:
-    return _progress(terms.database, terms.visitor, [terms], terms.lesson.all_keys, with_drafts=True)
+    return _progress(terms.database, terms.catalog, terms.visitor, [terms], terms.lesson.all_keys, with_drafts=True)
 
 
 def _progress(
-    database: Database, visitor: Visitor, known: Sequence[Terms], keys: Sequence[str] | None, with_drafts: bool
+    database: Database,
+    catalog: Catalog,
+    visitor: Visitor,
+    known: Sequence[Terms],
+    keys: Sequence[str] | None,
+    with_drafts: bool,
 ) -> Progress:
     sat = [(terms.lesson, sitting_id) for terms in known if (sitting_id := terms.fresh_start)]
     with database.read() as connection:
@@ -48,7 +54,9 @@ def _progress(
     by_lesson = {terms.lesson.name: terms for terms in known}
 
     def terms_at(lesson: Lesson) -> Terms:
-        return by_lesson.get(lesson.name) or by_lesson.setdefault(lesson.name, Terms(database, visitor, lesson))
+        return by_lesson.get(lesson.name) or by_lesson.setdefault(
+            lesson.name, Terms(database, catalog, visitor, lesson)
+        )
 
     def may_attempt(lesson: Lesson, step: Step, standing: Standing) -> bool:
         return not standing.attempts or terms_at(lesson).attempts_left(step, standing) != 0

@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, and_, bindparam, func, select
 
 from app.accounts.visitors import Visitor
+from app.catalog.catalog import Catalog
 from app.catalog.models import Lesson
 from app.checking.verdict import passes
 from app.classes import clock
@@ -23,7 +24,7 @@ from app.progress.models import Submission
 from app.progress.standings import Standing
 
 _OF_LESSONS = Assignment.lesson.in_(bindparam("names", expanding=True))
-_LIVE = select(Assignment.exclusive, Assignment.opens_at, Assignment.due_at).join(Class)
+_LIVE = select(Assignment.lesson, Assignment.exclusive, Assignment.opens_at, Assignment.due_at).join(Class)
 _LIVE = _LIVE.where(_OF_LESSONS, ~Class.archived)
 _SEATS = (
     select(Assignment.lesson, Assignment.class_id, Class.name, Class.time_zone, Class.archived, Member.state)
@@ -66,20 +67,25 @@ def seats_at(connection: Connection, learner_id: int | None, lesson_names: Seque
 def standings_in(connection: Connection, sitting_ids: Sequence[int]) -> dict[int, dict[str, Standing]]:
     """By sitting and step."""
     found: dict[int, dict[str, Standing]] = {id: {} for id in sitting_ids}
-    for sitting_id, key, best, count, last in (
-        connection.execute(_STANDINGS, {"sittings": sitting_ids}) if found else ()
-    ):
+    rows = connection.execute(_STANDINGS, {"sittings": sitting_ids}) if found else ()
+    for sitting_id, key, best, count, last in rows:
         found[sitting_id][key] = Standing(best, count, last)
     return found
 
 
 class Terms:
-    def __init__(self, database: Database, visitor: Visitor, lesson: Lesson, seats: list[Seat] | None = None) -> None:
+    def __init__(
+        self, database: Database, catalog: Catalog, visitor: Visitor, lesson: Lesson, seats: list[Seat] | None = None
+    ) -> None:
         """Without `seats`, they are read when they are first needed."""
         self.database = database
+        self.catalog = catalog
         self.visitor = visitor
         self.lesson = lesson
         self._seats = [] if visitor.username is None else seats
+        # `was` names either the lesson's former self, or another that still exists and that a step has moved from.
+        # An assignment of the other still gets that step's points, but it does not open this lesson.
+        self._own_names = {name for name in lesson.names if name == lesson.name or not catalog.has_lesson(name)}
 
     def load(self, connection: Connection, *, again: bool = False) -> None:
         """Reads the seats on a connection that the caller holds already, so that it never waits for a second."""
@@ -88,6 +94,10 @@ class Terms:
 
     @property
     def seats(self) -> list[Seat]:
+        return [seat for seat in self._all_seats if seat.lesson_name in self._own_names]
+
+    @property
+    def _all_seats(self) -> list[Seat]:
         # Not a cached_property: on Python 3.11, all instances would wait for each other's query.
         if self._seats is None:
             with self.database.read() as connection:
@@ -97,7 +107,7 @@ class Terms:
     @property
     def sittings(self) -> dict[int, Seat]:
         """By id, those of classes that are not archived."""
-        return {seat.sitting_id: seat for seat in self.seats if seat.sitting_id and not seat.archived}
+        return _live(self.seats)
 
     @property
     def as_teacher(self) -> bool:
@@ -123,7 +133,9 @@ class Terms:
             return None
         with self.database.read() as connection:
             assigned = connection.execute(_LIVE, {"names": self.lesson.names}).all()
-        left_open = any(Timing(row.opens_at, row.due_at).has_opened for row in assigned)
+        left_open = any(
+            Timing(row.opens_at, row.due_at).has_opened for row in assigned if row.lesson in self._own_names
+        )
         if (self.lesson.spec.public or left_open) and not any(row.exclusive for row in assigned):
             return None
         return NotAllowedError(self._why_closed(is_assigned=bool(assigned)))
@@ -149,7 +161,7 @@ class Terms:
     def counting(self, time: datetime) -> dict[int, Seat]:
         """The sittings that work done at this time goes into. In a graded lesson they have to have opened."""
         graded = self.lesson.spec.graded
-        return {id: seat for id, seat in self.sittings.items() if not graded or seat.timing.was_open_at(time)}
+        return {id: seat for id, seat in _live(self._all_seats).items() if not graded or seat.timing.was_open_at(time)}
 
     @property
     def sitting_id(self) -> int | None:
@@ -225,7 +237,9 @@ class Terms:
         if self.as_teacher:
             return None
         # Archiving a class early does not bring its due time forward.
-        waits = self.lesson.spec.graded and any(seat.sitting_id and not seat.timing.has_passed for seat in self.seats)
+        waits = self.lesson.spec.graded and any(
+            seat.sitting_id and not seat.timing.has_passed for seat in self._all_seats
+        )
         needs_pass = policy == "after_pass" and not standing.passed
         return _SOLUTION_OPENS.get((step.is_quiz, waits, needs_pass))
 
@@ -238,6 +252,10 @@ _SOLUTION_OPENS = {
     (True, False, True): "The answer opens once you have passed.",
     (True, True, True): "The answer opens after the due time, once you have passed.",
 }
+
+
+def _live(seats: list[Seat]) -> dict[int, Seat]:
+    return {seat.sitting_id: seat for seat in seats if seat.sitting_id and not seat.archived}
 
 
 def _seat(row: Any) -> Seat:

@@ -136,7 +136,11 @@ def history(visit: Visit) -> ResponseReturnValue:
 def progress() -> ResponseReturnValue:
     session.require_entry()
     courses = services().catalog.courses()
-    by_step = dict(overview.in_courses(services().database, session.visitor(), courses, with_drafts=False).standings)
+    by_step = dict(
+        overview.in_courses(
+            services().database, services().catalog, session.visitor(), courses, with_drafts=False
+        ).standings
+    )
     for course in courses:
         for lesson in map(course.lessons.__getitem__, course.lessons_with_former_keys):
             for keys in map(lesson.keys, lesson.steps.values()):

@@ -24,7 +24,7 @@ def terms_at(lesson: Lesson) -> Terms:
     """Asked of the database once in a request, if at all."""
     known: dict[str, Terms] = g.setdefault("terms", {})
     if lesson.name not in known:
-        known[lesson.name] = Terms(services().database, session.visitor(), lesson)
+        known[lesson.name] = Terms(services().database, services().catalog, session.visitor(), lesson)
     return known[lesson.name]
 
 

@@ -80,7 +80,7 @@ def _coming_tasks() -> list[agenda.Task]:
 
 
 def _progress(courses: list[Course]) -> Progress:
-    return overview.in_courses(services().database, session.visitor(), courses)
+    return overview.in_courses(services().database, services().catalog, session.visitor(), courses)
 
 
 def _lesson_page(course: Course, lesson: Lesson, step: Step | None) -> ResponseReturnValue:

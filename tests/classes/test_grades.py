@@ -246,9 +246,9 @@ def test_taking_over_another_total_asks_what_becomes_of_overrides(either_school,
     school = either_school
     school.site.add(LAB.replace("points: 4", "points: 8"))
     assignment = school.assign(due_at="2099-01-01T10:00")
-    for name, given in (("ada", "9"), ("bob", "4")):
+    for name, override in (("ada", "9"), ("bob", "4")):
         school.student(name)
-        school.send(f"{assignment}/people/{school.id_of(name)}/override", points=given, reason="Oral exam")
+        school.send(f"{assignment}/people/{school.id_of(name)}/override", points=override, reason="Oral exam")
     (cy := school.student("cy")).check(RIGHT)
     cy.call("DELETE", "/api/account", password="correct horse")
     school.site.add(LAB)

@@ -54,6 +54,18 @@ def test_a_second_account_cannot_open_a_public_one_while_a_class_has_it(either_s
     assert is_open(outsider)
 
 
+def test_a_step_that_moves_into_an_exam_does_not_open_the_exam_to_the_class_that_had_it(school):
+    school.site.add("title: Homework\nsteps:\n- {id: s, kind: read}\n- {id: rest, kind: read}", "c/02-homework.yaml")
+    school.assign("c/homework")
+    school.site.add("title: Homework\nsteps:\n- {id: rest, kind: read}", "c/02-homework.yaml")
+    school.site.add(LAB.replace("id: s,", "id: s, was: homework/s,"))
+    ada = school.student("ada")
+    assert not is_open(ada)
+    school.assign()
+    ada.check(RIGHT)
+    assert [row["Points"] for row in school.export("details")] == ["1", "4"]
+
+
 def test_its_images_are_closed_with_it(school):
     (school.site.lessons / "c/key.svg").write_text("<svg/>")
     school.site.add(LAB.replace("Read this.", '"![A key](key.svg)"'))
