@@ -79,7 +79,7 @@ def test_each_kind_of_fault_is_an_error(problems, tmp_path, step, words):
 
 @pytest.mark.parametrize("graded", [False, True])
 def test_a_printable_answer_is_an_error_only_in_a_graded_lesson(problems, graded):
-    (problem,) = problems({"solution": "print(6 * 7)"}, graded=graded)
+    (problem,) = problems({"solution": "print(6 * 7)"}, graded=graded, public=False)
     assert ("printing the expected text passes" in problem.message, problem.warning) == (True, not graded)
 
 
