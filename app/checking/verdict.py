@@ -2,11 +2,17 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 
 from app.checking.diff import Diff
 from app.checking.keys import Case
 from app.text.messages import Message, gettext
 from sandbox.protocol import Job, RunResult
+
+
+def passes(score: Any) -> Any:
+    """What "passed" means, for a number and for a column of scores in a query."""
+    return score == 1
 
 
 class BrokenStepError(Exception):
@@ -72,4 +78,4 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
-        return self.score == 1
+        return bool(passes(self.score))

@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, field
@@ -76,21 +77,20 @@ def from_json(text: str) -> list[Entry]:
 
 
 def read(content: bytes) -> Roster:
-    from bs4.dammit import UnicodeDammit
-
     if len(content) > MOST_BYTES:
         raise RefusalError(413, "A roster may have 1 MiB. Save only the columns that say who the students are.")
     if not content.strip():
         raise RefusalError(400, "This file is empty.")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
         raise RefusalError(400, 'This is a workbook or a PDF. Save it as "CSV UTF-8", or paste its cells.')
-    # A byte-order mark decides. Without one, the second is what Excel's plain "CSV" is in much of the world.
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
-    if decoded.contains_replacement_characters or not re.match("utf|cp1252", decoded.original_encoding or ""):
+    try:
+        return read_text(content.decode(json.detect_encoding(content)))
+    except UnicodeDecodeError:  # Excel's plain "CSV" is Windows-1252 in much of the world
+        text = content.decode("cp1252", "replace")
+    if "\N{REPLACEMENT CHARACTER}" in text:
         raise RefusalError(400, 'This file is not in an encoding that Rung reads. Save it as "CSV UTF-8".')
-    roster = read_text(decoded.unicode_markup or "")
-    if decoded.original_encoding == "cp1252":
-        roster.notes.append('The file was read as Western European. If accents look wrong, save it as "CSV UTF-8".')
+    roster = read_text(text)
+    roster.notes.append('The file was read as Western European. If accents look wrong, save it as "CSV UTF-8".')
     return roster
 
 

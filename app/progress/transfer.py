@@ -6,18 +6,16 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, delete, select, tuple_, update
 
-from app.progress import drafts
-from app.progress.models import Attempt, Draft, FormerVerdict, KeptText, Reveal
+from app.progress import drafts, standings
+from app.progress.models import Draft, KeptText, Mark, Reveal, Submission
 
 Tables = dict[str, list[dict[str, object]]]
 
-_TABLES = (Attempt, Draft, KeptText, Reveal)
-# A step's content hash is withheld: hashing each guess at a quiz's key would tell which is right.
-_INTERNAL = ("id", "learner_id", "request_key", "content_hash")
+_INTERNAL = ("id", "learner_id")
 
 
-def hand_over(connection: Connection, guest: int, account: int) -> None:
-    """Of two drafts for one step, the newer becomes the draft and the older is kept."""
+def hand_over(connection: Connection, guest: int, account: int) -> bool:
+    """Says whether the guest had any work. Of two drafts for one step, the newer is used and the older is kept."""
     rows = connection.execute(select(Draft).where(Draft.learner_id.in_([guest, account])).order_by(Draft.saved_at))
     older: dict[str, Any] = {}
     for newer in rows.all():
@@ -33,26 +31,46 @@ def hand_over(connection: Connection, guest: int, account: int) -> None:
 
     seen = select(Reveal.step, Reveal.what).where(Reveal.learner_id == account)
     connection.execute(delete(Reveal).where(Reveal.learner_id == guest, tuple_(Reveal.step, Reveal.what).in_(seen)))
-    for table in _TABLES:
-        connection.execute(update(table).where(table.learner_id == guest).values(learner_id=account))
+    steps = connection.scalars(select(Submission.step).where(Submission.learner_id == guest).distinct()).all()
+    moved = [
+        connection.execute(update(table).where(table.learner_id == guest).values(learner_id=account)).rowcount
+        for table in (Submission, Draft, KeptText, Reveal)
+    ]
+    standings.refresh(connection, [(account, step) for step in steps])
+    return any(moved)
 
 
 def export(connection: Connection, learner_id: int | None) -> Tables:
-    queries: dict[str, Executable]
-    queries = {table.__tablename__: select(table).where(table.learner_id == learner_id) for table in _TABLES}
-    former = select(Attempt.step, Attempt.arrived_at, FormerVerdict.score, FormerVerdict.replaced_at)
-    queries["former_verdicts"] = former.join_from(Attempt, FormerVerdict).where(Attempt.learner_id == learner_id)
-    return as_json(connection, queries)
+    """A mark's hash and parts are withheld: either would tell which answer to a quiz is right."""
+    marks = (
+        select(Submission.id, Submission.step, Submission.answer, Submission.arrived_at)
+        .add_columns(Mark.score, Mark.feedback, Mark.symptom, Mark.given_at)
+        .join_from(Submission, Mark)
+        .where(Submission.learner_id == learner_id)
+        .order_by(Submission.id, Mark.id)
+    )
+    attempts: dict[int, dict[str, object]] = {}
+    former = []
+    for id, step, answer, arrived_at, score, feedback, symptom, given_at in connection.execute(marks).all():
+        which = {"step": step, "arrived_at": _plain(arrived_at)}
+        if id in attempts:
+            former.append({**which, "score": attempts[id]["score"], "replaced_at": _plain(given_at)})
+        attempts[id] = {**which, "answer": answer, "score": score, "feedback": feedback, "symptom": symptom}
+    rest = {
+        table.__tablename__: select(table).where(table.learner_id == learner_id) for table in (Draft, KeptText, Reveal)
+    }
+    return {"attempts": list(attempts.values()), **as_json(connection, rest), "former_verdicts": former}
 
 
 def as_json(connection: Connection, queries: Mapping[str, Executable]) -> Tables:
-    def plain(value: object) -> object:
-        return value.replace(tzinfo=UTC).isoformat() if isinstance(value, datetime) else value
-
     return {
         table: [
-            {name: plain(value) for name, value in row.items() if name not in _INTERNAL}
+            {name: _plain(value) for name, value in row.items() if name not in _INTERNAL}
             for row in connection.execute(query).mappings()
         ]
         for table, query in queries.items()
     }
+
+
+def _plain(value: object) -> object:
+    return value.replace(tzinfo=UTC).isoformat() if isinstance(value, datetime) else value
