@@ -11,9 +11,9 @@ import psutil
 from sqlalchemy import update
 
 from app.cli.common import throwaway_data
-from app.database import Database
 from app.progress.models import Draft
 from app.settings import Settings
+from app.storage.database import Database
 from benchmarks import installs
 from benchmarks.common import milliseconds, print_table
 from tests.support.server import RUNG

@@ -7,10 +7,10 @@ from typing import Any
 import yaml
 from playwright.sync_api import sync_playwright
 
-from app import paths
 from app.checking import causes
 from app.checking.compare import Comparison
 from app.checking.diff import diff
+from app.settings import paths
 from benchmarks.common import STEPS, medians, print_table, scratch_server
 from benchmarks.programs import EVERYDAY, fresh
 from sandbox.protocol import MIB

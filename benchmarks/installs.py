@@ -12,21 +12,22 @@ from typing import Any
 
 from sqlalchemy import Connection, insert
 
-from app import paths
 from app.accounts import passwords
 from app.accounts.models import Learner
+from app.accounts.visitors import Visitor
 from app.catalog import loader
 from app.catalog.catalog import Catalog
 from app.catalog.models import Lesson
 from app.classes import clock, service
 from app.classes.models import Member
-from app.database import Database, Model, now
 from app.grading import assignments, plans, sittings
 from app.grading.timing import Timing
 from app.kinds.code import CodeStep
 from app.progress import standings
 from app.progress.models import Draft, Mark, Reveal, Submission
-from app.settings import Settings
+from app.settings import Settings, paths
+from app.storage.database import Database, Model, now
+from app.text.messages import gettext
 from tests.support.server import PASSWORD
 
 MODEL_LESSON = next(paths.LESSONS.glob("clustering/*-k-means-by-hand.yaml"))
@@ -38,6 +39,8 @@ _PER_COURSE = 20
 _ASSIGNED = 30
 _OTHER_CLASSES = 120
 _ATTEMPTS_EACH = 500
+_TEACHER = Visitor("", learner_id=1, role="teacher")
+_FEEDBACK = gettext("Line %(line)s is not what is expected.", line=1)
 _TERM = timedelta(days=90)
 
 
@@ -97,7 +100,7 @@ def build(folder: Path, size: Size) -> None:
     others = range(students.stop, students.stop + size.others)
     with with_accounts(folder / "data", others.stop - 1) as connection:
         for group in (students, *(others[start:][:_OTHER_CLASSES] for start in range(0, size.others, _OTHER_CLASSES))):
-            class_id = service.create(connection, 1, f"Class of {group[0]}", "Europe/Berlin")
+            class_id = service.create(connection, _TEACHER, f"Class of {group[0]}", "Europe/Berlin")
             class_ = service.lock(connection, class_id)
             seats = [{"learner_id": id, "name": f"Student {id}", "number": str(10**7 + id)} for id in group]
             connection.execute(insert(Member).values(class_id=class_id, joined_at=now()), seats)
@@ -141,7 +144,7 @@ def _work(
             drafts[learner_id, step.id] = {**where, "code": answer, "revision": 1, "saved_at": at}
             if chance.random() < 0.1:
                 reveals[learner_id, step.id] = {**where, "what": "hint 1", "at": at}
-        verdict = {"score": float(not wrong), "symptom": wrong, "feedback": wrong and "Line 1 is not what is expected."}
+        verdict = {"score": float(not wrong), "symptom": wrong, "feedback": wrong and _FEEDBACK}
         submissions.append({**where, "id": (id := next(ids)), "answer": answer, "arrived_at": at})
         given = {"submission_id": id, "source": "check", "given_at": at, "content_hash": lesson.content_hash(step)}
         marks.append({**verdict, **given})

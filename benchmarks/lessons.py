@@ -12,11 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
-from app import paths
 from app.authoring.check import check_lessons, started_runners
 from app.catalog.catalog import Catalog
 from app.cli.common import throwaway_data
-from app.settings import Settings
+from app.settings import Settings, paths
 from benchmarks import baselines, installs
 from benchmarks.common import medians, milliseconds, print_table
 from sandbox.client import RunnerClient
@@ -71,7 +70,7 @@ def scale() -> None:
                 stack.close()
         learners = [server.learner("ada") for server in servers[1:]]
         # Libraries' pages are shared between the servers, so this counts what the web process alone holds.
-        web = [next(p for p in server.processes() if p.cmdline()[-1:] == ["app.web"]) for server in servers[1:]]
+        web = [next(p for p in server.processes() if p.cmdline()[-1:] == ["app.server"]) for server in servers[1:]]
         rows = [("start-up, ms", start_ms[1:]), ("web process, MiB", [p.memory_info().rss / 2**20 for p in web])]
         for name, page in pages.items():
             rows.append(

@@ -19,7 +19,7 @@ from tests.support.server import Server
 
 def _cpu_ms(server: Server) -> list[float]:
     """Of the web server and of the runner, each with its descendants, living or reaped."""
-    totals = {"app.web": 0.0, "sandbox": 0.0}
+    totals = {"app.server": 0.0, "sandbox": 0.0}
     for child in psutil.Process(server.process.pid).children():
         for process in (child, *child.children(recursive=True)):
             with contextlib.suppress(psutil.NoSuchProcess):

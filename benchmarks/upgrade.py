@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from app.cli.common import throwaway_data
-from app.database import Database
 from app.settings import Settings
+from app.storage.database import Database
 from benchmarks.common import milliseconds, print_table
 from tests.support.first_release import FirstRelease
 

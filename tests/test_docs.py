@@ -4,10 +4,9 @@ import re
 
 import pytest
 
-from app import paths
 from app.authoring.schema import reference
 from app.cli import main
-from app.settings import Settings
+from app.settings import Settings, paths
 
 ROOT = paths.PACKAGE.parent
 

@@ -9,11 +9,12 @@ from sqlalchemy.exc import IntegrityError
 
 from app.accounts import links, passwords
 from app.accounts.models import Identity, Learner, Role, SignIn
-from app.database import now
-from app.errors import RefusalError
+from app.storage.database import now
+from app.text.messages import gettext
+from app.text.refusals import ConflictError
 
 
-class TakenError(RefusalError):
+class TakenError(ConflictError):
     pass
 
 
@@ -29,7 +30,7 @@ def create(connection: Connection, username: str, password_hash: str | None = No
     try:
         return connection.execute(account.returning(Learner.id)).scalar_one()
     except IntegrityError:
-        raise TakenError(409, "That username is taken. Choose another, or sign in.") from None
+        raise TakenError(gettext("That username is taken. Choose another, or sign in.")) from None
 
 
 def lock(connection: Connection, which: ColumnElement[bool]) -> Learner | None:
@@ -72,4 +73,6 @@ def remove(connection: Connection, learner_id: int) -> None:
     try:
         connection.execute(delete(Learner).where(Learner.id == learner_id))
     except IntegrityError:
-        raise RefusalError(409, "This account still has classes, with others' grades. Delete those first.") from None
+        raise ConflictError(
+            gettext("This account still has classes, with others' grades. Delete those first.")
+        ) from None

@@ -9,8 +9,9 @@ from sqlalchemy.orm import aliased
 
 from app.accounts import access, links, passwords
 from app.accounts.models import Identity, Learner, Link, Role
-from app.database import now
-from app.errors import RefusalError
+from app.storage.database import now
+from app.text.messages import gettext
+from app.text.refusals import ConflictError, NotFoundError
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,12 @@ def find(connection: Connection, username: str) -> Learner:
     key = passwords.username_key(passwords.checked_username(username))
     if account := access.lock(connection, Learner.username_key == key):
         return account
-    raise RefusalError(404, f'There is no account "{username.strip()}". `rung user list` shows those that there are.')
+    raise NotFoundError(
+        gettext(
+            'There is no account "%(username)s". `rung user list` shows those that there are.',
+            username=username.strip(),
+        )
+    )
 
 
 def add(connection: Connection, username: str, role: Role, password_hash: str | None) -> str | None:
@@ -58,8 +64,11 @@ def add(connection: Connection, username: str, role: Role, password_hash: str | 
     try:
         learner_id = access.create(connection, username, password_hash, role)
     except access.TakenError:
-        raise RefusalError(
-            409, f'The username "{username}" is taken. To change that account, use `rung user role` or `reset`.'
+        raise ConflictError(
+            gettext(
+                'The username "%(username)s" is taken. To change that account, use `rung user role` or `reset`.',
+                username=username,
+            )
         ) from None
     return None if password_hash else links.issue(connection, [learner_id], links.FIRST_LIFETIME)[learner_id]
 

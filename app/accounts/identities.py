@@ -9,7 +9,8 @@ from sqlalchemy import Connection, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from app.accounts.models import Identity
-from app.errors import RefusalError
+from app.text.messages import gettext
+from app.text.refusals import ConflictError
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Person:
     name: str
 
 
-class ConnectedElsewhereError(RefusalError):
+class ConnectedElsewhereError(ConflictError):
     pass
 
 
@@ -38,5 +39,5 @@ def add(connection: Connection, learner_id: int, person: Person) -> None:
         connection.execute(insert(Identity).values(issuer=person.issuer, subject=person.subject, learner_id=learner_id))
     except IntegrityError:
         raise ConnectedElsewhereError(
-            409, "That sign-in already opens another account here. Disconnect or delete that account first."
+            gettext("That sign-in already opens another account here. Disconnect or delete that account first.")
         ) from None

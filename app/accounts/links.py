@@ -8,8 +8,9 @@ from sqlalchemy import Connection, Row, delete, insert, select
 
 from app.accounts.models import Learner, Link
 from app.accounts.visitors import token_hash
-from app.database import now
-from app.errors import RefusalError
+from app.storage.database import now
+from app.text.messages import gettext
+from app.text.refusals import ExpiredError, RefusalError
 
 FIRST_LIFETIME = timedelta(days=30)
 RESET_LIFETIME = timedelta(days=2)
@@ -53,4 +54,4 @@ def spend(connection: Connection, token: str) -> Row[int, str | None]:
 
 
 def _spent() -> RefusalError:
-    return RefusalError(410, "This link has been used, or has expired. Sign in, or ask for a new link.")
+    return ExpiredError(gettext("This link has been used, or has expired. Sign in, or ask for a new link."))

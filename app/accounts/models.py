@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from sqlalchemy import ForeignKey, String
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.database import Model
+from app.storage.database import Model
 
 Role = Literal["learner", "teacher", "admin"]
 """A teacher runs their own classes. An admin can also open everybody else's."""

@@ -9,7 +9,8 @@ import unicodedata
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from app.errors import RefusalError
+from app.text.messages import gettext
+from app.text.refusals import InvalidError
 
 SHORTEST_PASSWORD = 8
 LONGEST_PASSWORD = 1024
@@ -26,9 +27,9 @@ def username_key(username: str) -> str:
 def checked_username(username: str) -> str:
     username = unicodedata.normalize("NFC", username.strip())
     if not 0 < len(username) <= LONGEST_USERNAME:
-        raise RefusalError(400, f"A username has 1 to {LONGEST_USERNAME} characters.")
+        raise InvalidError(gettext("A username has 1 to %(longest)s characters.", longest=LONGEST_USERNAME))
     if not all(map(fits_username, username)) or all(map(_is_mark, username)):
-        raise RefusalError(400, "A username can hold letters, digits and . _ - + @, but no spaces.")
+        raise InvalidError(gettext("A username can hold letters, digits and . _ - + @, but no spaces."))
     return username
 
 
@@ -38,7 +39,13 @@ def fits_username(character: str) -> bool:
 
 def check_strength(password: str) -> None:
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
-        raise RefusalError(400, f"A password has {SHORTEST_PASSWORD} to {LONGEST_PASSWORD:,} characters.")
+        raise InvalidError(
+            gettext(
+                "A password has %(shortest)s to %(longest)s characters.",
+                shortest=SHORTEST_PASSWORD,
+                longest=LONGEST_PASSWORD,
+            )
+        )
 
 
 def hashed(password: str) -> str:

@@ -1,9 +1,10 @@
 """Signing up, in and out, and what else people do to their own account."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from typing import Protocol
 
 from sqlalchemy import Connection, delete, insert, select, update
 
@@ -11,14 +12,18 @@ from app.accounts import access, identities, links, passwords, throttle, usernam
 from app.accounts.identities import Person
 from app.accounts.models import Learner, SignIn
 from app.accounts.visitors import Visitor, recognise, sign_in_ended, writer
-from app.database import Database, now
-from app.errors import RefusalError
-from app.progress import transfer
+from app.storage.database import Database, now
+from app.text.messages import gettext
+from app.text.refusals import ConflictError, NotAllowedError, RefusalError, SignInNeededError
 
 _TRIES = 10
 
-Listener = Callable[[Connection, int], None]
-"""Is told of a learner, inside the transaction."""
+
+class WorkKeeper(Protocol):
+    """Looks after a learner's work, which lies in higher layers. It is called inside the account's transaction."""
+
+    def hand_over(self, connection: Connection, guest_id: int, account_id: int) -> None: ...
+    def before_deletion(self, connection: Connection, account_id: int) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -27,8 +32,7 @@ class Accounts:
     sign_in_lifetime: timedelta
     address: str
     """Where the request comes from."""
-    after_work_moved_in: Listener = lambda connection, learner_id: None
-    before_deletion: Listener = lambda connection, learner_id: None
+    work: WorkKeeper
 
     def sign_up(self, visitor: Visitor, username: str, password: str) -> Visitor:
         username = passwords.checked_username(username)
@@ -39,7 +43,7 @@ class Accounts:
             return self._begin(connection, visitor, access.create(connection, username, password_hash))
 
     def sign_in(self, visitor: Visitor, username: str, password: str) -> Visitor:
-        wrong = RefusalError(401, "Wrong username or password.")
+        wrong = SignInNeededError(gettext("Wrong username or password."))
         learner_id, password_hash = self._authenticate(username, password, wrong)
         with self.database.write() as connection:
             signed_in = self._begin(connection, visitor, learner_id)
@@ -60,9 +64,9 @@ class Accounts:
                     identities.add(connection, learner_id, person)
                 signed_in = self._begin(connection, visitor, learner_id)
                 if identities.owner(connection, person) != learner_id:
-                    raise RefusalError(403, "This account has just been disconnected from the provider.")
+                    raise NotAllowedError(gettext("This account has just been disconnected from the provider."))
                 return signed_in
-        raise RefusalError(409, "No free username was found for you. Try again.")
+        raise ConflictError(gettext("No free username was found for you. Try again."))
 
     def use_link(self, visitor: Visitor, token: str, password: str) -> Visitor:
         """Sets the password, signs in, and closes the other ways into the account."""
@@ -87,9 +91,9 @@ class Accounts:
     def confirm(self, visitor: Visitor, password: str) -> None:
         """Refuses unless this is the visitor's password."""
         if not self.has_password(visitor):
-            raise RefusalError(409, "Your account has no password. Whoever runs this server can give it one.")
+            raise ConflictError(gettext("Your account has no password. Whoever runs this server can give it one."))
         username = visitor.username or ""
-        self._authenticate(username, password, RefusalError(403, "That is not your current password."))
+        self._authenticate(username, password, NotAllowedError(gettext("That is not your current password.")))
         with self.database.write() as connection:
             throttle.forgive(connection, passwords.username_key(username), self.address)
 
@@ -120,9 +124,9 @@ class Accounts:
         if self.has_password(visitor):
             self.confirm(visitor, confirmation)
         elif passwords.username_key(confirmation) != passwords.username_key(visitor.username or ""):
-            raise RefusalError(403, "That is not your username.")
+            raise NotAllowedError(gettext("That is not your username."))
         with self._own_account(visitor) as (connection, learner_id):
-            self.before_deletion(connection, learner_id)
+            self.work.before_deletion(connection, learner_id)
             access.remove(connection, learner_id)
 
     @contextlib.contextmanager
@@ -156,12 +160,11 @@ class Accounts:
         previous = writer(connection, before)
         account = access.lock(connection, Learner.id == learner_id)
         if account is None:
-            raise RefusalError(401, "This account has just been deleted.")
+            raise SignInNeededError(gettext("This account has just been deleted."))
         if account.disabled_at:
-            raise RefusalError(403, "This account is disabled. Ask whoever runs this server to enable it.")
+            raise NotAllowedError(gettext("This account is disabled. Ask whoever runs this server to enable it."))
         if connection.scalar(select(Learner.username).where(Learner.id == previous)) is None:
-            if transfer.hand_over(connection, previous, learner_id):
-                self.after_work_moved_in(connection, learner_id)
+            self.work.hand_over(connection, previous, learner_id)
             connection.execute(update(SignIn).where(old_token).values(learner_id=learner_id))
             connection.execute(delete(Learner).where(Learner.id == previous))
         access.end_sign_ins(connection, old_token)

@@ -9,8 +9,9 @@ from datetime import timedelta
 from sqlalchemy import Connection, delete, func, insert, select
 
 from app.accounts.models import Try
-from app.database import Database, now
-from app.errors import RefusalError
+from app.storage.database import Database, now
+from app.text.messages import gettext
+from app.text.refusals import TooOftenError
 
 _WINDOW = timedelta(minutes=5)
 _GUESSES = 8
@@ -33,7 +34,10 @@ def begin_guess(database: Database, username_key: str, address: str) -> None:
         if here >= (_GUESSES_FROM_A_NOISY_ADDRESS if noisy else _GUESSES) or (
             here and anywhere >= _GUESSES_FROM_ALL_ADDRESSES
         ):
-            raise _too_many("Too many wrong passwords for this account.")
+            raise TooOftenError(
+                gettext("Too many wrong passwords for this account. Try again in five minutes."),
+                retry_after=_WINDOW.seconds,
+            )
         connection.execute(insert(Try).values(username_key=username_key, address=address, at=now()))
 
 
@@ -46,13 +50,12 @@ def count_sign_up(database: Database, address: str) -> None:
         _forget_old(connection)
         recent = select(func.count()).where(Try.username_key == _SIGN_UP, Try.address == address)
         if (connection.scalar(recent) or 0) >= _SIGN_UPS:
-            raise _too_many("Too many new accounts from this address.")
+            raise TooOftenError(
+                gettext("Too many new accounts from this address. Try again in five minutes."),
+                retry_after=_WINDOW.seconds,
+            )
         connection.execute(insert(Try).values(username_key=_SIGN_UP, address=address, at=now()))
 
 
 def _forget_old(connection: Connection) -> None:
     connection.execute(delete(Try).where(Try.at < now() - _WINDOW))
-
-
-def _too_many(what: str) -> RefusalError:
-    return RefusalError(429, f"{what} Try again in five minutes.", retry_after=int(_WINDOW.total_seconds()))

@@ -8,8 +8,9 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, func, insert, select
 
 from app.accounts.models import Learner, Role, SignIn
-from app.database import now
-from app.errors import RefusalError
+from app.storage.database import now
+from app.text.messages import gettext
+from app.text.refusals import RefusalError, SignInNeededError
 from sandbox.protocol import Caller
 
 # Housekeeping ends a guest's sign-in, by how long they have been away.
@@ -67,7 +68,7 @@ def recognise(connection: Connection, token: str, *, signed_in: bool) -> Visitor
 
 
 def sign_in_ended() -> RefusalError:
-    return RefusalError(401, "Your sign-in has ended. Sign in again to go on.")
+    return SignInNeededError(gettext("Your sign-in has ended. Sign in again to go on."))
 
 
 def writer(connection: Connection, visitor: Visitor) -> int:
@@ -80,7 +81,7 @@ def writer(connection: Connection, visitor: Visitor) -> int:
     if row := connection.execute(_LOCK_BY_TOKEN, {"hash": visitor.token_hash}).first():
         return int(row.id)
     if visitor.learner_id is not None:
-        raise RefusalError(401, "This account has been deleted.")
+        raise SignInNeededError(gettext("This account has been deleted."))
     learner_id = connection.execute(insert(Learner).values(created_at=now()).returning(Learner.id)).scalar_one()
     connection.execute(insert(SignIn).values(token_hash=visitor.token_hash, learner_id=learner_id, expires_at=_NO_END))
     return learner_id

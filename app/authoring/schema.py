@@ -8,9 +8,9 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 from pydantic_core import core_schema
 
 from app.catalog.models import CourseFile, LessonFile
+from app.checking.spec import Spec
 from app.kinds import KINDS
 from app.kinds.base import Step
-from app.spec import Spec
 
 Schema = dict[str, Any]
 
@@ -94,7 +94,8 @@ def _section(title: str, model: Schema, left_out: set[str]) -> Iterator[str]:
     for key, field in model["properties"].items():
         if key not in left_out:
             default = "required" if key in model.get("required", ()) else _default(field)
-            rows.append(f"| `{key}` | {default} | {field['description']}{_choices(field)} |")
+            meaning = " ".join(field["description"].split())
+            rows.append(f"| `{key}` | {default} | {meaning}{_choices(field)} |")
     if rows:
         yield "\n".join(["| Key | Default | Meaning |", "|---|---|---|", *rows])
 

@@ -12,12 +12,12 @@ from app.checking.exercise import Exercise
 from app.checking.judge import Expectation, judge
 from app.checking.keys import Case
 from app.checking.solutions import DisagreementError, Standard, require_ending
+from app.checking.spec import Location
 from app.checking.verdict import BrokenStepError, Verdict
 from app.kinds.base import Context, Step
 from app.kinds.code import CodeStep
 from app.kinds.example import ExampleStep
 from app.kinds.predict import PredictStep
-from app.spec import Location
 from sandbox.client import RunnerClient
 from sandbox.protocol import Job
 

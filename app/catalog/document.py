@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from app.catalog.problems import BadFileError, Problem
-from app.spec import Location
+from app.checking.spec import Location
 
 LARGEST_FILE = 1024 * 1024
 _WRAP_COLUMN = 80

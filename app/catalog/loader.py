@@ -11,9 +11,9 @@ from app.catalog.document import Document
 from app.catalog.models import CourseFile, Lesson, LessonFile
 from app.catalog.problems import BadFileError, Problem
 from app.catalog.validation import nearest, texts, validate
+from app.checking.spec import Content, Faults, Location
 from app.kinds import KINDS
 from app.kinds.base import Step
-from app.spec import Content, Faults, Location
 
 _NAME = re.compile(r"(?:(?P<number>\d{1,9})(?:[-_. ]+|$))?(?P<id>.*)", re.DOTALL)
 

@@ -11,8 +11,8 @@ from pydantic import Field
 
 from app.catalog import versions
 from app.catalog.problems import Problem
+from app.checking.spec import Location, Many, Markdown, Prose, Spec, Verbatim
 from app.kinds.base import Solutions, Step
-from app.spec import Location, Many, Markdown, Prose, Spec, Verbatim
 
 _GRADED_QUIZ_ATTEMPTS = 2
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.spec import Location
+from app.checking.spec import Location
 
 
 @dataclass(frozen=True, order=True)

@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 
 from app.catalog.document import Document, Written
 from app.catalog.problems import BadFileError, Problem
-from app.spec import Content, Location, Spec
+from app.checking.spec import Content, Location, Spec
 
 S = TypeVar("S", bound=Spec)
 

@@ -12,9 +12,9 @@ from decimal import Decimal
 from fractions import Fraction
 
 from app.checking.closeness import as_number, as_single
+from app.checking.spec import parse
 from app.checking.value_text import describe, show
 from app.checking.verdict import Failure, Finding
-from app.spec import parse
 from app.text.messages import gettext, sentences, verbatim
 from app.text.wording import quote
 from sandbox.observations import Cell, Value

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from app.spec import parse_opening
+from app.checking.spec import parse_opening
 
 Exports = Callable[[str], Iterable[str]]
 """The names that `from MODULE import *` brings."""

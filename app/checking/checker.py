@@ -16,7 +16,7 @@ from app.checking.syntax import Lines
 from app.checking.verdict import BrokenStepError, CaseVerdict, Failure, Finding, Verdict
 from app.text.messages import Message, gettext, ngettext, sentences, verbatim
 from sandbox import observations
-from sandbox.client import RunnerClient
+from sandbox.client import Runner
 from sandbox.protocol import Caller, Ending, Job, RunResult
 
 
@@ -24,7 +24,7 @@ from sandbox.protocol import Caller, Ending, Job, RunResult
 class Checker:
     """Runs programs on behalf of one caller."""
 
-    runner: RunnerClient
+    runner: Runner
     oracle: Oracle
     caller: Caller
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from app.checking import shared_names
 from app.checking.keys import Case, Match, Mistake, PlotPart
-from app.spec import parse_opening
+from app.checking.spec import parse_opening
 from sandbox.protocol import File, Job, Limits, Prelude
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from app.spec import Expression, Many, Prose, Spec, Verbatim
+from app.checking.spec import Expression, Many, Prose, Spec, Verbatim
 
 PlotPart = Literal["data", "lines", "points", "groups", "title", "labels", "legend"]
 ErrorName = Annotated[str, Field(pattern=r"^\w+(\.\w+)*$"), AfterValidator(lambda name: name.rpartition(".")[2])]

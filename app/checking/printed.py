@@ -10,8 +10,8 @@ from app.checking.compare import NUMBER, Comparison, shared_start
 from app.checking.diff import diff
 from app.checking.keys import Match
 from app.checking.noise import LARGEST_NOISE, Noise
+from app.checking.spec import parse
 from app.checking.verdict import Failure, Finding
-from app.spec import parse
 from sandbox.protocol import PRINTED, RunResult
 
 _WITHOUT_PROMPTS = ("text", "plain")

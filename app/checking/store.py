@@ -6,7 +6,7 @@ from sqlalchemy import Text, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.database import Database, Model, now
+from app.storage.database import Database, Model, now
 
 
 class StoredResult(Model):

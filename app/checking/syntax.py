@@ -3,7 +3,7 @@
 import ast
 
 from app.checking.exercise import assignments, first_line, program
-from app.spec import parse
+from app.checking.spec import parse
 
 _MOST_NODES_TO_SEARCH = 3000
 

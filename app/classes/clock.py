@@ -4,8 +4,9 @@ import functools
 import zoneinfo
 from datetime import UTC, datetime
 
-from app.database import now
-from app.errors import RefusalError
+from app.storage.database import now
+from app.text.messages import gettext
+from app.text.refusals import InvalidError
 
 
 @functools.cache
@@ -15,7 +16,9 @@ def zones() -> list[str]:
 
 def checked_zone(name: str) -> str:
     if name not in zones():
-        raise RefusalError(400, f'"{name}" is not a time zone. Choose one from the list, such as Europe/Berlin.')
+        raise InvalidError(
+            gettext('"%(name)s" is not a time zone. Choose one from the list, such as Europe/Berlin.', name=name)
+        )
     return name
 
 
@@ -33,15 +36,25 @@ def as_typed(time: datetime | None, zone: str) -> str:
     return f"{local(time, zone):%Y-%m-%dT%H:%M}" if time else ""
 
 
-def read(typed: str, zone: str, what: str) -> datetime:
-    """Where the clocks go back and show a time twice, it is the second."""
+def read(typed: str, zone: str, label: str) -> datetime:
+    """`label` is that of the field. Where the clocks go back and show a time twice, the second is taken."""
     try:
         wall = datetime.strptime(typed.strip().replace(" ", "T"), "%Y-%m-%dT%H:%M")
     except ValueError:
-        raise RefusalError(400, f"Give {what} as a date and a time, such as 2030-05-17 23:59.") from None
+        message = gettext('Give "%(field)s" as a date and a time, such as 2030-05-17 23:59.', field=label)
+        raise InvalidError(message) from None
     if not 2000 <= wall.year < 2200:
-        raise RefusalError(400, f"Check the year of {what}: it says {wall.year}.")
+        raise InvalidError(
+            gettext('Check the year in "%(field)s": it says %(year)s.', field=label, year=str(wall.year))
+        )
     time = wall.replace(tzinfo=zoneinfo.ZoneInfo(zone), fold=1).astimezone(UTC).replace(tzinfo=None)
     if local(time, zone).replace(tzinfo=None) != wall:
-        raise RefusalError(400, f"Choose another hour for {what}: the clocks in {zone} skip {wall:%H:%M} that day.")
+        raise InvalidError(
+            gettext(
+                'Choose another hour for "%(field)s": the clocks in %(zone)s skip %(time)s that day.',
+                field=label,
+                zone=zone,
+                time=f"{wall:%H:%M}",
+            )
+        )
     return time

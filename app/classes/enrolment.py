@@ -18,7 +18,7 @@ from app.classes.members import Student
 from app.classes.models import Class, Member
 from app.classes.roster_file import Entry
 from app.classes.texts import plain
-from app.database import now
+from app.storage.database import now
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, exists, insert, 
 from app.accounts.models import Identity, Learner
 from app.classes.models import IS_IN, Member
 from app.classes.texts import checked_text, is_found, plain
-from app.database import now
 from app.progress.models import Draft, Submission
+from app.storage.database import now
+from app.text.messages import gettext
 
 # An account that a roster made, and that nobody has entered yet.
 UNUSED = and_(
@@ -74,7 +75,7 @@ def waiting(connection: Connection, class_id: int, *which: ColumnElement[bool]) 
 
 def join(connection: Connection, class_id: int, learner_id: int, name: str, *, guarded_lesson_has_opened: bool) -> None:
     """Once a second account would be a gain, or a roster says who belongs, the teacher has to admit them."""
-    name = checked_text(name, "Your name")
+    name = checked_text(name, gettext("Your name"))
     if students(connection, *_seat(class_id, learner_id)):
         connection.execute(update(Member).where(*_seat(class_id, learner_id), ~IS_IN).values(state="waiting"))
         return
@@ -90,9 +91,9 @@ def decide(connection: Connection, class_id: int, learner_ids: Sequence[int], *,
 
 def describe(connection: Connection, class_id: int, learner_id: int, name: str, number: str, email: str) -> None:
     values = {
-        "name": checked_text(name, "The name"),
-        "number": checked_text(number, "The student number", required=False),
-        "email": checked_text(email, "The e-mail address", required=False),
+        "name": checked_text(name, gettext("Name")),
+        "number": checked_text(number, gettext("Student number"), required=False),
+        "email": checked_text(email, gettext("E-mail"), required=False),
     }
     connection.execute(update(Member).where(*_seat(class_id, learner_id)).values(values))
 

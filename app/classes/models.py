@@ -7,7 +7,7 @@ from sqlalchemy import ForeignKey, String
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.accounts.models import Learner, LearnerId
-from app.database import Model
+from app.storage.database import Model
 
 # These ids appear in addresses, so a page left open must never reach a later row with the same one.
 FRESH_IDS = {"sqlite_autoincrement": True}

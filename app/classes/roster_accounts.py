@@ -8,7 +8,8 @@ from app.accounts import links
 from app.accounts.models import Learner, Link
 from app.classes.members import UNUSED, students
 from app.classes.models import IS_IN, Class, Member
-from app.errors import RefusalError
+from app.text.messages import gettext
+from app.text.refusals import ConflictError
 
 
 def drop_unused(connection: Connection, class_id: int, *which: ColumnElement[bool]) -> None:
@@ -45,10 +46,12 @@ def classes_of(connection: Connection, learner_id: int) -> list[Class]:
 def take_seats(connection: Connection, stand_in: int, learner_id: int, class_ids: Sequence[int]) -> None:
     """In these classes, a student who has an account takes the place of the one that a roster made for them."""
     if not has_free_seats(connection, stand_in):
-        raise RefusalError(409, "This link is for an account that is in use. Choose a password to enter it.")
+        raise ConflictError(gettext("This link is for an account that is in use. Choose a password to enter it."))
     own = Member.learner_id == learner_id, Member.class_id.in_(class_ids)
     if seated := students(connection, *own, Member.on_roster.is_(True)):
-        raise RefusalError(409, f"You are on this class's roster already, as {seated[0].name}. This is another's link.")
+        raise ConflictError(
+            gettext("You are on this class's roster already, as %(name)s. This is another's link.", name=seated[0].name)
+        )
     connection.execute(delete(Member).where(*own))
     theirs = Member.learner_id == stand_in, Member.class_id.in_(class_ids)
     connection.execute(update(Member).where(*theirs).values(learner_id=learner_id))

@@ -11,8 +11,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
-from app.classes.texts import LONGEST, checked_text, one_line, plain
-from app.errors import RefusalError
+from app.classes.texts import LONGEST, one_line, plain
+from app.text.messages import Message, gettext
+from app.text.refusals import InvalidError, TooLargeError
 from app.text.wording import listed
 
 MOST_BYTES = 2**20
@@ -60,7 +61,7 @@ class Roster:
     entries: list[Entry]
     columns: dict[str, str]
     """The heading that was taken for each field."""
-    notes: list[str]
+    notes: list[Message]
     """What was left out or assumed."""
 
     def as_json(self) -> str:
@@ -72,55 +73,69 @@ def from_json(text: str) -> list[Entry]:
     try:
         rows = _ROWS.validate_json(text)
     except ValidationError:
-        raise RefusalError(400, "The preview did not come back whole. Upload the roster again.") from None
+        raise InvalidError(gettext("The preview did not come back whole. Upload the roster again.")) from None
     return [Entry(*row[:4], line) for line, row in {row[4]: row for row in rows}.items()]
 
 
 def read(content: bytes) -> Roster:
     if len(content) > MOST_BYTES:
-        raise RefusalError(413, "A roster may have 1 MiB. Save only the columns that say who the students are.")
+        raise TooLargeError(gettext("A roster may have 1 MiB. Save only the columns that say who the students are."))
     if not content.strip():
-        raise RefusalError(400, "This file is empty.")
+        raise InvalidError(gettext("This file is empty."))
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise RefusalError(400, 'This is a workbook or a PDF. Save it as "CSV UTF-8", or paste its cells.')
+        raise InvalidError(gettext('This is a workbook or a PDF. Save it as "CSV UTF-8", or paste its cells.'))
     try:
         return read_text(content.decode(json.detect_encoding(content)))
     except UnicodeDecodeError:  # Excel's plain "CSV" is Windows-1252 in much of the world
         text = content.decode("cp1252", "replace")
     if "\N{REPLACEMENT CHARACTER}" in text:
-        raise RefusalError(400, 'This file is not in an encoding that Rung reads. Save it as "CSV UTF-8".')
+        raise InvalidError(gettext('This file is not in an encoding that Rung reads. Save it as "CSV UTF-8".'))
     roster = read_text(text)
-    roster.notes.append('The file was read as Western European. If accents look wrong, save it as "CSV UTF-8".')
+    roster.notes.append(
+        gettext('The file was read as Western European. If accents look wrong, save it as "CSV UTF-8".')
+    )
     return roster
 
 
 def read_text(text: str) -> Roster:
     _, delimiter, header_line, header = max(_headers(text), key=lambda found: found[0], default=(0, "", 0, []))
     if not header:
-        raise RefusalError(400, "No row names the columns. Add one above the students, such as: Name, Email")
+        raise InvalidError(gettext("No row names the columns. Add one above the students, such as: Name, Email"))
     columns = _columns(header)
     entries: list[Entry] = []
-    notes: list[str] = []
+    notes: list[Message] = []
     owners: dict[tuple[str, str], Entry] = {}
     for line, cells in _rows(text, delimiter, strict=True):
         if line <= header_line or cells == header:  # printed lists repeat it on each page
             continue
         if any(cells[len(header) :]):
-            raise _at(line, f'there are more cells than headings. Put quotes around a name that holds "{delimiter}".')
+            raise InvalidError(
+                gettext(
+                    "Line %(line)s: there are more cells than headings. "
+                    'Put quotes around a name that holds "%(sign)s".',
+                    line=line,
+                    sign=delimiter,
+                ),
+            )
         entry = _entry(line, {name: cells[index] for name, index in columns.items() if index < len(cells)})
         if entry is None:
-            notes.append(f'Line {line} is not a student, and is left out: "{" ".join(filter(None, cells))[:60]}".')
+            row = " ".join(filter(None, cells))[:60]
+            notes.append(gettext('Line %(line)s is not a student, and is left out: "%(row)s".', line=line, row=row))
         elif twin := _twin(entry, owners):
-            notes.append(f"Line {line} repeats line {twin.line}, and is left out.")
+            notes.append(gettext("Line %(line)s repeats line %(other)s, and is left out.", line=line, other=twin.line))
         else:
             entries.append(entry)
         if len(entries) + len(notes) > MOST_STUDENTS:
-            raise RefusalError(413, f"A roster may have {MOST_STUDENTS:,} students. Upload this one in parts.")
+            raise TooLargeError(
+                gettext("A roster may have %(most)s students. Upload this one in parts.", most=MOST_STUDENTS)
+            )
     if not entries:
-        raise RefusalError(400, f"There are no students below the headings on line {header_line}.")
+        raise InvalidError(gettext("There are no students below the headings on line %(line)s.", line=header_line))
     bare = [f'"{entry.name}"' for entry in entries if not (entry.number or entry.email or entry.username)]
     if 0 < len(bare) < len(entries):
-        notes.append(f"Only a name is given for {listed(bare, 9)}. Leave out any that is not a student.")
+        notes.append(
+            gettext("Only a name is given for %(names)s. Leave out any that is not a student.", names=listed(bare, 9))
+        )
     return Roster(entries, {name: header[index] for name, index in columns.items()}, notes)
 
 
@@ -132,13 +147,17 @@ def _rows(text: str, delimiter: str, *, strict: bool = False) -> Iterator[tuple[
         for row in reader:
             # A quote that is never closed would swallow the students below it.
             if strict and reader.line_num > line and any(_swallows(cell, delimiter) for cell in row):
-                raise _at(line, 'a quote (") opens here and is not closed on this line.')
+                raise InvalidError(
+                    gettext('Line %(line)s: a quote (") opens here and is not closed on this line.', line=line)
+                )
             if any(cells := [one_line(cell) for cell in row]):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
         if strict:
-            raise _at(line, 'a cell is far too long. Is a quote (") left open?') from None
+            raise InvalidError(
+                gettext('Line %(line)s: a cell is far too long. Is a quote (") left open?', line=line)
+            ) from None
 
 
 def _swallows(cell: str, delimiter: str) -> bool:
@@ -174,7 +193,7 @@ def _entry(line: int, cells: dict[str, str]) -> Entry | None:
         # Spreadsheets mark a cell as text with an apostrophe, and some exports do so as ="0123".
         text = cells.get(name, "")
         text = re.sub(r"""^'(?=[\d=+@-])|^="(.*)"$""", r"\1", text)
-        text = checked_text(text, f"Line {line}: a cell", required=False)
+        text = _short(line, one_line(text))
         return (
             "" if text.lower() in _NOTHING and (name in ("number", "email", "username") or not text.isalpha()) else text
         )
@@ -189,24 +208,47 @@ def _entry(line: int, cells: dict[str, str]) -> Entry | None:
     if not (name or email or username) or ("@" not in email and _REMARK.match(plain(leading))):
         return None
     if email and "@" not in email:
-        raise _at(line, f'"{email}" is not an e-mail address. Have the cells slipped, at a comma in a name?')
+        raise InvalidError(
+            gettext(
+                'Line %(line)s: "%(text)s" is not an e-mail address. Have the cells slipped, at a comma in a name?',
+                line=line,
+                text=email,
+            ),
+        )
     if re.fullmatch(r"\d[.,]\d+E\+\d+", number, re.IGNORECASE):
-        raise _at(line, f"a spreadsheet has cut the student number to {number}. Format that column as text.")
+        raise InvalidError(
+            gettext(
+                "Line %(line)s: a spreadsheet has cut the student number to %(number)s. Format that column as text.",
+                line=line,
+                number=number,
+            ),
+        )
     number = re.sub(r"^(\d+)\.0$", r"\1", number)  # from a program that took the column for quantities
-    name = checked_text(name or username or email, f"Line {line}: the name")
+    name = _short(line, name or username or email)
     return Entry(name, number, email, username, line)
 
 
 def _twin(entry: Entry, owners: dict[tuple[str, str], Entry]) -> Entry | None:
     """An earlier entry for the same student. Two students with one number, address or username are refused."""
-    for what, value in (("student number", entry.number), ("address", entry.email), ("username", entry.username)):
+    for what, value in (("number", entry.number), ("email", entry.email), ("username", entry.username)):
         owner = owners.setdefault((what, value.casefold()), entry) if value else entry
         if owner is not entry:
             if owner != entry:
-                raise _at(entry.line, f'the {what} "{value}" is also on line {owner.line}, with other details.')
+                raise InvalidError(
+                    gettext(
+                        'Line %(line)s: "%(value)s" is also on line %(other)s, with other details.',
+                        line=entry.line,
+                        value=value,
+                        other=owner.line,
+                    ),
+                )
             return owner
     return None
 
 
-def _at(line: int, problem: str) -> RefusalError:
-    return RefusalError(400, f"Line {line}: {problem}")
+def _short(line: int, text: str) -> str:
+    if len(text) > LONGEST:
+        raise InvalidError(
+            gettext("Line %(line)s: a cell is too long: it may have %(most)s characters.", line=line, most=LONGEST)
+        )
+    return text

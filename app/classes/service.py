@@ -7,14 +7,17 @@ from app.accounts.visitors import Visitor
 from app.classes import clock, roster_accounts
 from app.classes.models import IS_IN, Class, Member
 from app.classes.texts import checked_text
-from app.errors import RefusalError
+from app.text.messages import gettext
+from app.text.refusals import InvalidError, NotAllowedError, NotFoundError
 
 _CODE_LENGTH = 12
 
 
-def create(connection: Connection, owner_id: int, name: str, time_zone: str) -> int:
+def create(connection: Connection, teacher: Visitor, name: str, time_zone: str) -> int:
+    if not teacher.teaches:
+        raise NotAllowedError(gettext("Only teachers can create a class. Whoever runs this server can make you one."))
     new = insert(Class).values(
-        owner_id=owner_id, join_code=links.readable_code(_CODE_LENGTH), **_checked(name, time_zone)
+        owner_id=teacher.learner_id, join_code=links.readable_code(_CODE_LENGTH), **_checked(name, time_zone)
     )
     return connection.execute(new.returning(Class.id)).scalar_one()
 
@@ -35,7 +38,7 @@ def set_joining(connection: Connection, class_id: int, *, is_open: bool) -> None
 def remove(connection: Connection, class_: Class, typed_name: str) -> None:
     """Its members keep their accounts and their work."""
     if " ".join(typed_name.split()) != class_.name:
-        raise RefusalError(400, f'To delete the class, type its name: "{class_.name}".')
+        raise InvalidError(gettext('To delete the class, type its name: "%(name)s".', name=class_.name))
     roster_accounts.drop_unused(connection, class_.id)
     connection.execute(delete(Class).where(Class.id == class_.id))
 
@@ -44,7 +47,7 @@ def lock(connection: Connection, class_id: int) -> Class:
     """Gives the class as it is now. Changes to it take turns, so that a double click enrols or assigns once."""
     row = connection.execute(select(Class).where(Class.id == class_id).with_for_update()).mappings().first()
     if row is None:
-        raise RefusalError(404, "This class has been deleted.")
+        raise NotFoundError(gettext("This class has been deleted."))
     return Class(**row)
 
 
@@ -58,7 +61,7 @@ def find(connection: Connection, class_id: int) -> Class | None:
 
 def to_join(connection: Connection, code: str) -> Class:
     if not (found := code.isalnum() and _where(connection, Class.join_code == code.lower(), ~Class.archived)):
-        raise RefusalError(404, "This link joins no class: it is mistyped, or has been closed. Ask your teacher.")
+        raise NotFoundError(gettext("This link joins no class: it is mistyped, or has been closed. Ask your teacher."))
     return found[0]
 
 
@@ -78,4 +81,4 @@ def _where(connection: Connection, *which: ColumnElement[bool]) -> list[Class]:
 
 
 def _checked(name: str, time_zone: str) -> dict[str, str]:
-    return {"name": checked_text(name, "The class's name"), "time_zone": clock.checked_zone(time_zone)}
+    return {"name": checked_text(name, gettext("Name")), "time_zone": clock.checked_zone(time_zone)}

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from app.errors import RefusalError
+from app.text.messages import Message, gettext
+from app.text.refusals import InvalidError
 
 LONGEST = 200
 # Control characters, and the marks that hide in pasted text or turn its direction.
@@ -14,12 +15,15 @@ def one_line(text: str) -> str:
     return " ".join(_UNSEEN.sub("", " ".join(unicodedata.normalize("NFC", text).split())).split())
 
 
-def checked_text(text: str, what: str, *, required: bool = True, longest: int = LONGEST) -> str:
+def checked_text(text: str, label: Message, *, required: bool = True, longest: int = LONGEST) -> str:
+    """`label` is that of the field that the text was typed in."""
     text = one_line(text)
     if required and not text:
-        raise RefusalError(400, f"{what} is missing.")
+        raise InvalidError(gettext('The field "%(field)s" is missing.', field=label))
     if len(text) > longest:
-        raise RefusalError(400, f"{what} is too long: it may have {longest} characters.")
+        raise InvalidError(
+            gettext('The field "%(field)s" is too long: it may have %(most)s characters.', field=label, most=longest)
+        )
     return text
 
 

@@ -89,7 +89,7 @@ def preview(folder: Path, bind: str | None) -> None:
 
     Pages reload when you save, and show problems, hidden cases and the solution's results. Progress is thrown away.
     """
-    from app.web.supervisor import supervise
+    from app.server.supervisor import supervise
 
     with plain_errors(), throwaway_data() as data:
         settings = load_settings(lessons=folder, data=data, bind=bind, guests=True)

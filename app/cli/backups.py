@@ -21,7 +21,7 @@ def backup(file: Path, data: Path | None, replace: bool) -> None:
     """
     from rich import filesize
 
-    from app.backup.taking import take
+    from app.storage.backup.taking import take
 
     with _plain_trouble("No backup was made"):
         warnings = take(load_settings(data=data), file, replace=replace)
@@ -37,7 +37,7 @@ def restore(file: Path, data: Path | None, replace: bool) -> None:
 
     Stop the server first. The data goes to the database in RUNG_DATABASE_URL or, without that, to the data folder.
     """
-    from app.backup import restoring
+    from app.storage.backup import restoring
 
     settings = load_settings(data=data)
     with _plain_trouble("The restore failed"):
@@ -50,8 +50,8 @@ def restore(file: Path, data: Path | None, replace: bool) -> None:
 def _plain_trouble(outcome: str) -> Iterator[None]:
     from sqlalchemy.exc import SQLAlchemyError
 
-    from app.backup.archive import BackupError
-    from app.database import MigrationError
+    from app.storage.backup.archive import BackupError
+    from app.storage.database import MigrationError
 
     # As on Ctrl+C, the unfinished files are then removed.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -10,8 +10,8 @@ import click
 from app.cli.common import plain_errors
 
 if TYPE_CHECKING:
-    from app.database import Database
     from app.settings import Settings
+    from app.storage.database import Database
 
 
 @contextlib.contextmanager
@@ -19,9 +19,8 @@ def opened(settings: "Settings", *, create: bool = False) -> Iterator["Database"
     """Migrated. Refusals and trouble become messages."""
     from sqlalchemy.exc import SQLAlchemyError
 
-    from app.database import Database, MigrationError
-    from app.errors import RefusalError
-    from app.grading.errors import GradingError
+    from app.storage.database import Database, MigrationError
+    from app.text.refusals import RefusalError
 
     with plain_errors(), contextlib.ExitStack() as stack:
         stack.callback(os.umask, os.umask(0o077))
@@ -35,7 +34,7 @@ def opened(settings: "Settings", *, create: bool = False) -> Iterator["Database"
             settings.data.mkdir(parents=True, exist_ok=True)
             database.migrate()
             yield database
-        except (RefusalError, GradingError) as refusal:
+        except RefusalError as refusal:
             raise click.ClickException(str(refusal)) from None
         except (SQLAlchemyError, MigrationError) as error:
             raise click.ClickException(f"The database cannot be used: {getattr(error, 'orig', error)}") from None
@@ -43,7 +42,7 @@ def opened(settings: "Settings", *, create: bool = False) -> Iterator["Database"
 
 def with_served_lessons(settings: "Settings") -> "Settings":
     """Unless the operator names a folder of lessons, it is the one that was last served with this data."""
-    from app.web import server_note
+    from app.server import server_note
 
     note = server_note.read(settings.data)
     if note is None or "lessons" in settings.model_fields_set:

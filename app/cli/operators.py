@@ -13,7 +13,7 @@ from app.cli.common import bind_option, data_option, lessons_option, load_settin
 @bind_option
 def serve(lessons: Path | None, data: Path | None, bind: str | None) -> None:
     """Serve the lessons, until Ctrl+C or SIGTERM."""
-    from app.web.supervisor import supervise
+    from app.server.supervisor import supervise
 
     with plain_errors():
         supervise(load_settings(lessons=lessons, data=data, bind=bind))
@@ -60,7 +60,7 @@ def runner(data: Path | None, bind: str | None) -> None:
 
     Callers need the token in RUNG_RUNNER_TOKEN. Traffic is plain HTTP, so keep it on a private network.
     """
-    from app.web.supervisor import supervise_runner
+    from app.server.supervisor import supervise_runner
 
     with plain_errors():
         supervise_runner(load_settings(data=data, bind=bind))

@@ -32,13 +32,13 @@ def regrade(name: str, lessons: Path | None, data: Path | None, only_raise: bool
     It shows whose grade would change before it asks. The former verdicts are kept, and a live server goes first.
     """
     from app.catalog.catalog import Catalog
-    from app.checking.oracle import Oracle
+    from app.checking.oracle import AuthorsResults
     from app.checking.store import DatabaseStore
     from app.cli.databases import opened, with_served_lessons
     from app.grading import regrade, regrade_report, sittings
     from app.grading.models import Assignment
     from app.grading.regrader import Regrader
-    from app.web import server_note
+    from app.server import server_note
 
     if not (dry_run or yes or sys.stdin.isatty()):
         raise click.UsageError("There is no terminal to ask at. Pass --dry-run or --yes.")
@@ -53,8 +53,8 @@ def regrade(name: str, lessons: Path | None, data: Path | None, only_raise: bool
             regrade_id = regrade.start(connection, lesson, steps)
         try:
             with _runner(settings, note.runner if note else None) as runner:
-                oracle = Oracle(runner, DatabaseStore(database))
-                _work_through(Regrader(database, settings, runner, oracle, regrade_id, lesson))
+                known = AuthorsResults(DatabaseStore(database))
+                _work_through(Regrader(database, settings, runner, known, regrade_id, lesson))
             with database.read() as connection:
                 for line in regrade_report.lines(connection, catalog, regrade_id, lesson, only_raise=only_raise):
                     click.echo(line)

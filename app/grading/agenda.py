@@ -7,12 +7,12 @@ from sqlalchemy import bindparam, select
 from app.catalog.catalog import Catalog
 from app.classes import service
 from app.classes.models import Class
-from app.database import Database
 from app.grading import grades, sittings
 from app.grading.grades import Grade
 from app.grading.models import Assignment, Sitting
-from app.grading.plans import Plan
+from app.grading.plans import GradingPlan
 from app.grading.timing import Timing
+from app.storage.database import Database
 
 _MOST_COMING = 5
 _TIMES = (
@@ -48,7 +48,7 @@ def coming(database: Database, catalog: Catalog, learner_id: int) -> list[Task]:
     return _tasks(database, classes, assigned, learner_id)
 
 
-def _tasks(database: Database, classes: list[Class], assigned: list[Plan], learner_id: int) -> list[Task]:
+def _tasks(database: Database, classes: list[Class], assigned: list[GradingPlan], learner_id: int) -> list[Task]:
     by_id = {class_.id: class_ for class_ in classes}
     with database.read() as connection:
         row = grades.compute(connection, assigned, [learner_id]).row(learner_id)

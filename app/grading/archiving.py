@@ -1,13 +1,31 @@
 """Archiving a class freezes it. No mark enters its sittings, and nobody changes its students or assignments."""
 
+import contextlib
+from collections.abc import Iterator
+
 from sqlalchemy import Connection, delete, select, update
+from sqlalchemy.exc import IntegrityError
 
 from app.catalog.catalog import Catalog
 from app.classes import service
 from app.classes.models import Class
 from app.grading import sittings
-from app.grading.errors import ConflictError
 from app.grading.models import Assignment, Regrade
+from app.storage.database import Database
+from app.text.messages import gettext
+from app.text.refusals import ConflictError
+
+
+@contextlib.contextmanager
+def changing(database: Database, class_: Class, *, even_if_archived: bool = False) -> Iterator[Connection]:
+    """A transaction in which the class is locked."""
+    try:
+        with database.write() as connection:
+            (service.lock if even_if_archived else lock_for_change)(connection, class_.id)
+            yield connection
+    except IntegrityError:
+        message = gettext("Somebody has just changed what this refers to. Nothing is saved; try again.")
+        raise ConflictError(message) from None
 
 
 def lock_for_change(connection: Connection, class_id: int) -> None:
@@ -17,7 +35,7 @@ def lock_for_change(connection: Connection, class_id: int) -> None:
 
 def require_live(class_: Class) -> None:
     if class_.archived:
-        raise ConflictError(f"Nothing has changed, because {class_.name} is archived.")
+        raise ConflictError(gettext("Nothing has changed, because %(name)s is archived.", name=class_.name))
 
 
 def set_archived(connection: Connection, catalog: Catalog, class_id: int, *, archived: bool) -> None:

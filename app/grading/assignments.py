@@ -13,12 +13,13 @@ from app.catalog.models import Lesson
 from app.classes import clock
 from app.classes.models import Class
 from app.classes.texts import checked_text
-from app.database import now
 from app.grading import marks, plans, sittings
-from app.grading.errors import ConflictError, InvalidError, QuestionError
 from app.grading.models import Assignment, KeptGrade, Override, Sitting
-from app.grading.plans import Plan
+from app.grading.plans import GradingPlan
 from app.grading.timing import Timing
+from app.storage.database import now
+from app.text.messages import gettext
+from app.text.refusals import ConflictError, InvalidError, QuestionError
 
 _LONGEST_REASON = 1000
 _MOST_EXTRA_ATTEMPTS = 100
@@ -38,15 +39,18 @@ class Choices:
         """As the assignment's columns."""
         opens_at, due_at = self.timing.opens_at, self.timing.due_at
         if opens_at and opens_at > due_at:
-            raise InvalidError("The due time comes before the opening time.")
+            raise InvalidError(gettext("The due time comes before the opening time."))
         typed = clock.as_typed(due_at, class_.time_zone)
         is_new = before is None or before.due_at != due_at
         if is_new and due_at < now() - _LONG_PAST and self.confirmed_due != typed:
             raise QuestionError(
-                f"The due time, {clock.shown(due_at, class_.time_zone)}, has passed, so all work from now on would "
-                "be late. Correct it, or confirm that you mean it.",
+                gettext(
+                    "The due time, %(time)s, has passed, so all work from now on would be late. "
+                    "Correct it, or confirm that you mean it.",
+                    time=clock.shown(due_at, class_.time_zone),
+                ),
                 "confirmed_due",
-                {typed: "Yes, the due time is in the past"},
+                {typed: gettext("Yes, the due time is in the past")},
             )
         return {"opens_at": opens_at, "due_at": due_at, "exclusive": self.exclusive}
 
@@ -57,7 +61,9 @@ def assign(
     taken, columns, names = assigned_lessons(connection, catalog, class_.id), choices.checked(class_), []
     for lesson in lessons:
         if lesson.name in taken:
-            raise ConflictError(f'"{lesson.title}" is assigned to this class already. Change its times instead.')
+            raise ConflictError(
+                gettext('"%(title)s" is assigned to this class already. Change its times instead.', title=lesson.title)
+            )
         connection.execute(insert(Assignment).values(class_id=class_.id, **_fixed(lesson), **columns))
         names.append(lesson.name)
     new = plans.where(connection, catalog, Assignment.class_id == class_.id, Assignment.lesson.in_(names))
@@ -68,7 +74,7 @@ def assigned_lessons(connection: Connection, catalog: Catalog, class_id: int) ->
     return {plan.lesson.name for plan in plans.of_class(connection, catalog, class_id) if plan.lesson}
 
 
-def change(connection: Connection, class_: Class, plan: Plan, choices: Choices) -> None:
+def change(connection: Connection, class_: Class, plan: GradingPlan, choices: Choices) -> None:
     connection.execute(update(Assignment).where(Assignment.id == plan.id).values(choices.checked(class_, plan.timing)))
     if choices.timing.due_at != plan.timing.due_at:
         marks.note_change(connection, Sitting.assignment_id == plan.id)
@@ -84,42 +90,49 @@ def take_over(connection: Connection, catalog: Catalog, assignment_id: int, fixe
             marks.note_change(connection, Sitting.assignment_id == plan.id)
 
 
-def remove(connection: Connection, plan: Plan) -> None:
+def remove(connection: Connection, plan: GradingPlan) -> None:
     connection.execute(delete(Assignment).where(Assignment.id == plan.id))
 
 
-def extend(connection: Connection, plan: Plan, learner_id: int, due_at: datetime, extra_attempts: int) -> None:
+def extend(connection: Connection, plan: GradingPlan, learner_id: int, due_at: datetime, extra_attempts: int) -> None:
     if due_at < plan.timing.due_at or (due_at == plan.timing.due_at and not extra_attempts):
-        raise InvalidError("An extension has to end after the class's due time.")
+        raise InvalidError(gettext("An extension has to end after the class's due time."))
     if not 0 <= extra_attempts <= _MOST_EXTRA_ATTEMPTS:
-        raise InvalidError(f"Give between 0 and {_MOST_EXTRA_ATTEMPTS} extra attempts.")
+        raise InvalidError(gettext("Give between 0 and %(most)s extra attempts.", most=_MOST_EXTRA_ATTEMPTS))
     _set_extension(connection, plan, learner_id, due_at if due_at > plan.timing.due_at else None, extra_attempts)
 
 
-def end_extension(connection: Connection, plan: Plan, learner_id: int) -> None:
+def end_extension(connection: Connection, plan: GradingPlan, learner_id: int) -> None:
     _set_extension(connection, plan, learner_id, None, 0)
 
 
-def override(connection: Connection, plan: Plan, learner_id: int, points: float | None, reason: str, by: str) -> None:
+def override(
+    connection: Connection, plan: GradingPlan, learner_id: int, points: float | None, reason: str, by: str
+) -> None:
     """None gives the earned points back."""
     if points is not None and not (math.isfinite(points) and 0 <= points <= plan.points):
-        raise InvalidError(f"The points have to lie between 0 and {plan.points:g}.")
-    _add_override(connection, plan, learner_id, points, checked_text(reason, "The reason", longest=_LONGEST_REASON), by)
+        raise InvalidError(gettext("The points have to lie between 0 and %(points)s.", points=f"{plan.points:g}"))
+    reason = checked_text(reason, gettext("Reason"), longest=_LONGEST_REASON)
+    _add_override(connection, plan, learner_id, points, reason, by)
 
 
-def _add_override(connection: Connection, plan: Plan, learner: int, points: float | None, reason: str, by: str) -> None:
+def _add_override(
+    connection: Connection, plan: GradingPlan, learner: int, points: float | None, reason: str, by: str
+) -> None:
     values = {"points": points, "reason": reason, "by": by, "at": now()}
     connection.execute(insert(Override).values(assignment_id=plan.id, learner_id=learner, **values))
     marks.note_change(connection, sittings.one(plan, learner))
 
 
-def _set_extension(connection: Connection, plan: Plan, learner_id: int, due_at: datetime | None, extra: int) -> None:
+def _set_extension(
+    connection: Connection, plan: GradingPlan, learner_id: int, due_at: datetime | None, extra: int
+) -> None:
     theirs = sittings.one(plan, learner_id)
     connection.execute(update(Sitting).where(theirs).values(due_at=due_at, extra_attempts=extra))
     marks.note_change(connection, theirs)
 
 
-def _fit_fixed_points(connection: Connection, plan: Plan, total: float, how: str, by: str) -> None:
+def _fit_fixed_points(connection: Connection, plan: GradingPlan, total: float, how: str, by: str) -> None:
     """Overrides, and the grades kept of deleted accounts, are numbers that mean something else under a new total."""
     newest = select(func.max(Override.id)).where(Override.assignment_id == plan.id).group_by(Override.learner_id)
     overrides = connection.execute(select(Override).where(Override.id.in_(newest), Override.points.is_not(None))).all()
@@ -134,22 +147,26 @@ def _fit_fixed_points(connection: Connection, plan: Plan, total: float, how: str
         return min(points, total)
 
     # The total is part of the answer, in case the lesson changes again while the question is on the screen.
-    ways = {f"scale to {total:g}": scaled, f"cap at {total:g}": capped}
+    scale, cap = f"scale to {total:g}", f"cap at {total:g}"
+    ways = {scale: scaled, cap: capped}
     if how not in ways:
         highest = max(row.points for row in (*overrides, *kept))
-        wordings = (
-            "Scale them: {points:g} of {old:g} becomes {new:g} of {total:g}",
-            "Keep their points, up to the new total: {points:g} of {old:g} becomes {new:g} of {total:g}",
-        )
-        raise QuestionError(
-            f"The total changes from {plan.points:g} to {total:g} points. What should become of the grades that you "
+        totals = {"old_total": f"{plan.points:g}", "total": f"{total:g}"}
+        example = {"old": f"{highest:g}", **totals}
+        question = gettext(
+            "The total changes from %(old_total)s to %(total)s points. What should become of the grades that you "
             "have overridden, or that are kept of deleted accounts?",
-            "fixed_points",
-            {
-                answer: wording.format(points=highest, old=plan.points, new=way(highest), total=total)
-                for (answer, way), wording in zip(ways.items(), wordings, strict=True)
-            },
+            **totals,
         )
+        scaling = gettext(
+            "Scale them: %(old)s of %(old_total)s becomes %(new)s of %(total)s", new=f"{scaled(highest):g}", **example
+        )
+        capping = gettext(
+            "Keep their points, up to the new total: %(old)s of %(old_total)s becomes %(new)s of %(total)s",
+            new=f"{capped(highest):g}",
+            **example,
+        )
+        raise QuestionError(question, "fixed_points", {scale: scaling, cap: capping})
     for row in overrides:
         if (points := ways[how](row.points)) != row.points:
             _add_override(connection, plan, row.learner_id, points, row.reason, by)

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Select, func, select
 
 from app.checking.verdict import passes
 from app.grading.models import Entry, Override, Sitting, SittingReveal
-from app.grading.plans import Plan
+from app.grading.plans import GradingPlan
 from app.grading.timing import Timing
 from app.progress.reveals import SOLUTION
 
@@ -29,7 +29,7 @@ _SCORES: Scores = select(Entry.sitting_id, Entry.step, Entry.score, func.min(Ent
 class Grade:
     """Of one student in one assignment."""
 
-    plan: Plan
+    plan: GradingPlan
     timing: Timing
     """With their extension."""
     extra_attempts: int = 0
@@ -81,7 +81,7 @@ class Grade:
 
 
 class Grades:
-    def __init__(self, plans: Sequence[Plan]) -> None:
+    def __init__(self, plans: Sequence[GradingPlan]) -> None:
         self.plans = plans
         self._by_id = {plan.id: plan for plan in plans}
         self._grades: dict[tuple[int, int], Grade] = {}
@@ -96,7 +96,7 @@ class Grades:
         return [self.of(learner_id, plan.id) for plan in self.plans]
 
 
-def compute(connection: Connection, plans: Sequence[Plan], who: Learners, scores: Scores = _SCORES) -> Grades:
+def compute(connection: Connection, plans: Sequence[GradingPlan], who: Learners, scores: Scores = _SCORES) -> Grades:
     """With other `scores`, it tells what the grades would be."""
     grades, ids = Grades(plans), [plan.id for plan in plans]
     places = {plan.id: places_in(plan) for plan in plans}
@@ -104,8 +104,10 @@ def compute(connection: Connection, plans: Sequence[Plan], who: Learners, scores
     sitting_ids = select(Sitting.id).where(*theirs)
 
     by_sitting: dict[int, tuple[Grade, dict[str, list[int]]]] = {}
-    terms = sitting_ids.add_columns(Sitting.learner_id, Sitting.assignment_id, Sitting.due_at, Sitting.extra_attempts)
-    for sitting_id, learner, plan_id, due_at, extra_attempts in connection.execute(terms).all():
+    extensions = sitting_ids.add_columns(
+        Sitting.learner_id, Sitting.assignment_id, Sitting.due_at, Sitting.extra_attempts
+    )
+    for sitting_id, learner, plan_id, due_at, extra_attempts in connection.execute(extensions).all():
         grade = grades.of(learner, plan_id)
         grade.timing, grade.extra_attempts = grade.timing.extended_to(due_at), extra_attempts
         by_sitting[sitting_id] = grade, places[plan_id]
@@ -134,7 +136,7 @@ def compute(connection: Connection, plans: Sequence[Plan], who: Learners, scores
     return grades
 
 
-def places_in(plan: Plan) -> dict[str, list[int]]:
+def places_in(plan: GradingPlan) -> dict[str, list[int]]:
     """By a step's key, the places in the plan that it counts for. Any other key has none."""
     places = defaultdict(list)
     for place, counted in enumerate(plan.steps):

@@ -7,88 +7,99 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from app.database import insert_unless_there, now
 from app.grading import marks
-from app.grading.errors import NotAllowedError
-from app.grading.marks import Giver, NewMark
+from app.grading.marks import MarkSource, NewMark
 from app.grading.models import SittingReveal
-from app.grading.terms import Terms
+from app.grading.policy import LessonPolicy
 from app.kinds.base import Step
 from app.progress import reveals, submissions
 from app.progress.standings import Standing
 from app.progress.submissions import NewSubmission
+from app.storage.database import insert_unless_there, now
+from app.text.messages import Message, gettext
+from app.text.refusals import NotAllowedError
 
 
 @dataclass(frozen=True)
 class Lateness:
     is_late: bool
     """In any of the learner's classes."""
-    notices: list[str]
+    notices: list[Message]
     """For each class in which the answer earns nothing, a sentence that says why."""
 
 
 def admit(
-    connection: Connection, terms: Terms, learner_id: int | None, step: Step, request_key: str | None
+    connection: Connection, policy: LessonPolicy, learner_id: int | None, step: Step, request_key: str | None
 ) -> tuple[Standing, bool]:
     """The standing so far, and whether this is a new attempt. A new one is refused if none is left."""
-    terms.load(connection)
-    standing = terms.standing(connection, learner_id, step)
-    key = terms.lesson.key(step)
+    policy.load(connection)
+    standing = policy.standing(connection, learner_id, step)
+    key = policy.lesson.key(step)
     if request_key and standing.attempts and submissions.exists(connection, learner_id, key, request_key):
         return standing, False
-    if terms.attempts_left(step, standing, connection) == 0:
-        raise NotAllowedError("You have used all your attempts at this step.", attempts_left=0)
+    if policy.attempts_left(step, standing, connection) == 0:
+        raise NotAllowedError(gettext("You have used all your attempts at this step."), attempts_left=0)
     return standing, True
 
 
 def hand_in(
-    connection: Connection, terms: Terms, learner_id: int, step: Step, new: NewSubmission, verdict: Mapping[str, Any]
+    connection: Connection,
+    policy: LessonPolicy,
+    learner_id: int,
+    step: Step,
+    new: NewSubmission,
+    verdict: Mapping[str, Any],
 ) -> Standing:
     """Gives the standing afterwards. The caller has locked the learner."""
-    had_sitting = terms.fresh_start is not None
-    terms.load(connection, again=True)  # a lesson may have been assigned, or a class archived, while the code ran
-    if had_sitting and terms.fresh_start is None:
-        raise NotAllowedError("This assignment closed while your answer was being checked, so nothing was recorded.")
-    standing, is_new = admit(connection, terms, learner_id, step, new.request_key)
+    had_sitting = policy.fresh_start is not None
+    policy.load(connection, again=True)  # a lesson may have been assigned, or a class archived, while the code ran
+    if had_sitting and policy.fresh_start is None:
+        raise NotAllowedError(
+            gettext("This assignment closed while your answer was being checked, so nothing was recorded.")
+        )
+    standing, is_new = admit(connection, policy, learner_id, step, new.request_key)
     if not is_new:
         return standing
-    sitting_ids = _with_attempts_left(connection, terms, step, new.arrived_at)
-    made_in = terms.sitting_id if terms.sitting_id in sitting_ids else None
+    sitting_ids = _with_attempts_left(connection, policy, step, new.arrived_at)
+    made_in = policy.sitting_id if policy.sitting_id in sitting_ids else None
     submission_id = submissions.add(connection, learner_id, new, made_in)
-    marks.give(connection, [NewMark(submission_id, learner_id, new.step, verdict, sitting_ids)], Giver("check"))
-    if terms.fresh_start not in (None, made_in):  # it arrived before this sitting opened, or counts only in another
+    marks.give(connection, [NewMark(submission_id, learner_id, new.step, verdict, sitting_ids)], MarkSource("check"))
+    if policy.fresh_start not in (None, made_in):  # it arrived before this sitting opened, or counts only in another
         return standing
     return standing + Standing(verdict["score"], 1, new.arrived_at)
 
 
-def record_reveal(connection: Connection, terms: Terms, learner_id: int, step: Step, what: str) -> None:
+def record_reveal(connection: Connection, policy: LessonPolicy, learner_id: int, step: Step, what: str) -> None:
     """Only the first time counts, in each sitting. The caller has locked the learner."""
-    key, at = terms.lesson.key(step), now()
+    key, at = policy.lesson.key(step), now()
     reveals.record(connection, learner_id, key, what)
-    terms.load(connection, again=True)
-    if rows := [{"sitting_id": id, "step": key, "what": what, "at": at} for id in terms.counting(at)]:
+    policy.load(connection, again=True)
+    if rows := [{"sitting_id": id, "step": key, "what": what, "at": at} for id in policy.counting(at)]:
         connection.execute(insert_unless_there(connection.dialect.name, SittingReveal), rows)
 
 
-def lateness(terms: Terms, arrived_at: datetime) -> Lateness:
-    live, counting = terms.sittings, terms.counting(arrived_at)
+def lateness(policy: LessonPolicy, arrived_at: datetime) -> Lateness:
+    live, counting = policy.sittings, policy.counting(arrived_at)
     late = [seat for seat in live.values() if seat.timing.is_late(arrived_at)]
     if late and len(late) == len(live):
-        return Lateness(True, ["This came after the due time. It is kept, and marked as late."])
-    notices = [f"This came after the due time in {seat.class_name}. It is marked as late there." for seat in late]
+        return Lateness(True, [gettext("This came after the due time. It is kept, and marked as late.")])
+    notices = [
+        gettext("This came after the due time in %(name)s. It is marked as late there.", name=seat.class_name)
+        for seat in late
+    ]
     notices += (
-        f"This does not count in {seat.class_name}, where the assignment has not opened yet."
+        gettext("This does not count in %(name)s, where the assignment has not opened yet.", name=seat.class_name)
         for id, seat in live.items()
         if id not in counting
     )
-    if not live and (seat := terms.shown_seat):
-        notices.append(f"{seat.class_name} is archived, so this does not change your grade.")
+    if not live and (seat := policy.shown_seat):
+        notices.append(gettext("%(name)s is archived, so this does not change your grade.", name=seat.class_name))
     return Lateness(bool(late), notices)
 
 
-def _with_attempts_left(connection: Connection, terms: Terms, step: Step, arrived_at: datetime) -> list[int]:
+def _with_attempts_left(connection: Connection, policy: LessonPolicy, step: Step, arrived_at: datetime) -> list[int]:
     """Attempts that one class has granted earn nothing in another."""
-    counting = terms.counting(arrived_at)
-    if not counting or terms.lesson.attempt_limit(step) is None:
+    counting = policy.counting(arrived_at)
+    if not counting or policy.lesson.attempt_limit(step) is None:
         return list(counting)
-    return [id for id, left in terms.attempts_left_in(connection, step, counting).items() if left]
+    return [id for id, left in policy.attempts_left_in(connection, step, counting).items() if left]

@@ -10,8 +10,9 @@ from app.classes import enrolment, members, roster_accounts
 from app.classes.enrolment import Placement
 from app.classes.models import Class
 from app.grading import archiving, marks, plans, sittings
-from app.grading.errors import ConflictError
 from app.grading.models import Assignment, Override, Sitting
+from app.text.messages import gettext
+from app.text.refusals import ConflictError
 
 
 def join(connection: Connection, catalog: Catalog, class_id: int, learner_id: int, name: str) -> None:
@@ -39,7 +40,11 @@ def require_link_admits(connection: Connection, learner_id: int) -> None:
     """A first link is a way into a class, and archiving closes it. A link for a forgotten password still works."""
     classes = roster_accounts.classes_of(connection, learner_id)
     if classes and all(one.archived for one in classes) and roster_accounts.has_free_seats(connection, learner_id):
-        raise ConflictError(f"{classes[-1].name} is archived, so this link no longer admits anybody. Ask your teacher.")
+        raise ConflictError(
+            gettext(
+                "%(name)s is archived, so this link no longer admits anybody. Ask your teacher.", name=classes[-1].name
+            )
+        )
 
 
 def take_seats(connection: Connection, catalog: Catalog, token: str, learner_id: int) -> int:

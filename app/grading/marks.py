@@ -1,6 +1,7 @@
 """The one way in which a mark is written, and the one way in which a change of grade is noted."""
 
 import functools
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -8,15 +9,15 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, insert, select, update
 
 from app.checking.verdict import Verdict
-from app.database import now, upsert
 from app.grading.models import Entry, Sitting
 from app.kinds.base import Step
 from app.progress import standings
 from app.progress.models import Mark, Submission
 from app.progress.submissions import IS_NEWEST_MARK
+from app.storage.database import now, upsert
 from sandbox.protocol import storable
 
-VERDICT_COLUMNS = ("content_hash", "score", "parts", "feedback", "symptom")
+VERDICT_COLUMNS = ("content_hash", "score", "parts", "feedback", "feedback_id", "symptom")
 _KEPT_CHARACTERS = 500
 
 _ADD = insert(Mark)
@@ -36,7 +37,7 @@ class NewMark:
 
 
 @dataclass(frozen=True)
-class Giver:
+class MarkSource:
     source: Literal["check", "regrade"]
     given_by: str | None = None
     assignment_id: int | None = None
@@ -49,17 +50,22 @@ def kept_of(verdict: Verdict, step: Step, answer: object, content_hash: str) -> 
         "content_hash": content_hash,
         "score": verdict.score,
         "parts": list(verdict.parts) or None,
-        "feedback": feedback and storable(feedback[:_KEPT_CHARACTERS]),
-        "symptom": symptom and storable(symptom[:_KEPT_CHARACTERS]),
+        "feedback": feedback.rewritten(_shortened) if feedback else None,
+        "feedback_id": feedback and hashlib.sha256(ascii(list(feedback.ids())).encode()).hexdigest()[:12],
+        "symptom": symptom and _shortened(symptom),
     }
 
 
-def give(connection: Connection, marks: Sequence[NewMark], giver: Giver) -> None:
+def _shortened(text: str) -> str:
+    return storable(text[:_KEPT_CHARACTERS])
+
+
+def give(connection: Connection, marks: Sequence[NewMark], source: MarkSource) -> None:
     """Adds at most one mark to each submission, and updates all that follows. The caller has locked the learners."""
     if not marks:
         return
     at = now()
-    rows = [{"submission_id": mark.submission_id, "given_at": at, **mark.verdict, **vars(giver)} for mark in marks]
+    rows = [{"submission_id": mark.submission_id, "given_at": at, **mark.verdict, **vars(source)} for mark in marks]
     connection.execute(_ADD, rows)
     standings.refresh(connection, {(mark.learner_id, mark.step) for mark in marks})
     if entries := [{"sitting": id, "submission": mark.submission_id} for mark in marks for id in mark.sitting_ids]:

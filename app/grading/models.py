@@ -8,8 +8,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.accounts.models import LearnerId
 from app.classes.models import FRESH_IDS, ClassId
-from app.database import Model
 from app.progress.models import Judged, SubmissionId
+from app.storage.database import Model
 
 # SQLite then stores the rows in the order of their key, so one sitting's are read in one sweep.
 _CLUSTERED = {"sqlite_with_rowid": False}

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from app.accounts.visitors import Visitor
 from app.catalog.catalog import Catalog
 from app.catalog.models import Course, Lesson
-from app.database import Database
-from app.grading.errors import SignInNeededError
-from app.grading.terms import Terms, seats_at, standings_in
+from app.grading.policy import LessonPolicy, seats_at, standings_in
 from app.kinds.base import Step
 from app.progress import drafts, standings
 from app.progress.standings import Standing
 from app.progress.summary import Progress
+from app.storage.database import Database
+from app.text.refusals import SignInNeededError
 
 
 def in_courses(
@@ -23,25 +23,27 @@ def in_courses(
         with database.read() as connection:
             seats = seats_at(connection, visitor.learner_id, [name for lesson in graded for name in lesson.names])
     known = [
-        Terms(database, catalog, visitor, lesson, [seat for seat in seats if seat.lesson_name in lesson.names])
+        LessonPolicy(database, catalog, visitor, lesson, [seat for seat in seats if seat.lesson_name in lesson.names])
         for lesson in graded
     ]
     return _progress(database, catalog, visitor, known, None, with_drafts)
 
 
-def in_lesson(terms: Terms) -> Progress:
-    return _progress(terms.database, terms.catalog, terms.visitor, [terms], terms.lesson.all_keys, with_drafts=True)
+def in_lesson(policy: LessonPolicy) -> Progress:
+    return _progress(
+        policy.database, policy.catalog, policy.visitor, [policy], policy.lesson.all_keys, with_drafts=True
+    )
 
 
 def _progress(
     database: Database,
     catalog: Catalog,
     visitor: Visitor,
-    known: Sequence[Terms],
+    known: Sequence[LessonPolicy],
     keys: Sequence[str] | None,
     with_drafts: bool,
 ) -> Progress:
-    sat = [(terms.lesson, sitting_id) for terms in known if (sitting_id := terms.fresh_start)]
+    sat = [(policy.lesson, sitting_id) for policy in known if (sitting_id := policy.fresh_start)]
     with database.read() as connection:
         by_step = standings.of_learner(connection, visitor.learner_id, keys)
         by_sitting = standings_in(connection, [sitting_id for _, sitting_id in sat])
@@ -51,18 +53,18 @@ def _progress(
             by_step.pop(key, None)
             if key in by_sitting[sitting_id]:
                 by_step[key] = by_sitting[sitting_id][key]
-    by_lesson = {terms.lesson.name: terms for terms in known}
+    by_lesson = {policy.lesson.name: policy for policy in known}
 
-    def terms_at(lesson: Lesson) -> Terms:
+    def policy_at(lesson: Lesson) -> LessonPolicy:
         return by_lesson.get(lesson.name) or by_lesson.setdefault(
-            lesson.name, Terms(database, catalog, visitor, lesson)
+            lesson.name, LessonPolicy(database, catalog, visitor, lesson)
         )
 
     def may_attempt(lesson: Lesson, step: Step, standing: Standing) -> bool:
-        return not standing.attempts or terms_at(lesson).attempts_left(step, standing) != 0
+        return not standing.attempts or policy_at(lesson).attempts_left(step, standing) != 0
 
     def may_enter(lesson: Lesson) -> bool:
-        refusal = terms_at(lesson).refusal()
+        refusal = policy_at(lesson).refusal()
         return refusal is None or (isinstance(refusal, SignInNeededError) and lesson.spec.public)
 
     return Progress(by_step, drafted, may_attempt, may_enter)

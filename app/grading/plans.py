@@ -20,7 +20,7 @@ _PLANS = select(Assignment, Class.archived).join(Class).order_by(Assignment.due_
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountedStep:
     """A step that counts towards the grade."""
 
     title: str
@@ -35,14 +35,14 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class Plan:
+class GradingPlan:
     """An assignment, joined to the lessons as they are now."""
 
     id: int
     class_id: int
     title: str
     timing: Timing
-    steps: tuple[Counted, ...]
+    steps: tuple[CountedStep, ...]
     lesson: Lesson | None
     exclusive: bool = False
     archived: bool = False
@@ -80,21 +80,21 @@ class Plan:
         return self.lesson is not None and fixed != {(step.id, points) for step, points in _weights(self.lesson)}
 
 
-def where(connection: Connection, catalog: Catalog, *which: ColumnElement[bool]) -> list[Plan]:
+def where(connection: Connection, catalog: Catalog, *which: ColumnElement[bool]) -> list[GradingPlan]:
     """By due time."""
     return [_plan(row, catalog) for row in connection.execute(_PLANS.where(*which))]
 
 
-def of_class(connection: Connection, catalog: Catalog, class_id: int) -> list[Plan]:
+def of_class(connection: Connection, catalog: Catalog, class_id: int) -> list[GradingPlan]:
     return where(connection, catalog, Assignment.class_id == class_id)
 
 
-def unassigned(lesson: Lesson) -> Plan:
+def unassigned(lesson: Lesson) -> GradingPlan:
     """The lesson with its present steps and points, in no class and with no due time."""
     steps = tuple(
-        Counted(step.title or step.id, points, tuple(lesson.keys(step)), step) for step, points in _weights(lesson)
+        CountedStep(step.title or step.id, points, tuple(lesson.keys(step)), step) for step, points in _weights(lesson)
     )
-    return Plan(0, 0, lesson.title, Timing(None, datetime(9000, 1, 1)), steps, lesson)
+    return GradingPlan(0, 0, lesson.title, Timing(None, datetime(9000, 1, 1)), steps, lesson)
 
 
 def lessons_with_former_keys(catalog: Catalog) -> Iterator[Lesson]:
@@ -108,17 +108,17 @@ def _weights(lesson: Lesson) -> Iterator[tuple[Step, float]]:
     return ((step, step.points or 1) for step in lesson.steps.values() if step.points or not lesson.points)
 
 
-def _counted(fixed: dict[str, Any], lesson: Lesson | None, elsewhere: Iterable[Lesson]) -> Counted:
+def _counted(fixed: dict[str, Any], lesson: Lesson | None, elsewhere: Iterable[Lesson]) -> CountedStep:
     keys = fixed["keys"]
     for home in itertools.chain([lesson] if lesson else [], elsewhere):
         for step in home.steps.values():
             if keys[0] in (its_keys := home.keys(step)):
                 all_keys = tuple(dict.fromkeys([*keys, *its_keys]))
-                return Counted(fixed["title"], fixed["points"], all_keys, step if home is lesson else None)
-    return Counted(fixed["title"], fixed["points"], tuple(keys), None)
+                return CountedStep(fixed["title"], fixed["points"], all_keys, step if home is lesson else None)
+    return CountedStep(fixed["title"], fixed["points"], tuple(keys), None)
 
 
-def _plan(row: Any, catalog: Catalog) -> Plan:
+def _plan(row: Any, catalog: Catalog) -> GradingPlan:
     found = catalog.lesson(*row.lesson.split("/"))
     renamed = (lesson for lesson in lessons_with_former_keys(catalog) if row.lesson in lesson.names)
     lesson = found[1] if found else next(renamed, None)
@@ -129,4 +129,4 @@ def _plan(row: Any, catalog: Catalog) -> Plan:
     lacks_practice = lesson is not None and not (lesson.spec.graded or row.has_practice or row.archived)
     timing = Timing(row.opens_at, row.due_at)
     is_behind = has_new_keys or lacks_practice
-    return Plan(row.id, row.class_id, row.title, timing, steps, lesson, row.exclusive, row.archived, is_behind)
+    return GradingPlan(row.id, row.class_id, row.title, timing, steps, lesson, row.exclusive, row.archived, is_behind)

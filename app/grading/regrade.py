@@ -18,15 +18,16 @@ from app.accounts.models import Learner
 from app.catalog.catalog import Catalog
 from app.catalog.models import Lesson
 from app.classes.models import Class
-from app.database import now
 from app.grading import grades, marks, sittings
-from app.grading.errors import ConflictError
-from app.grading.marks import VERDICT_COLUMNS, Giver, NewMark
+from app.grading.marks import VERDICT_COLUMNS, MarkSource, NewMark
 from app.grading.models import Assignment, Entry, Proposal, Regrade, Sitting
-from app.grading.plans import Plan
+from app.grading.plans import GradingPlan
 from app.kinds.base import Step
 from app.progress.models import Mark, Submission
 from app.progress.submissions import IS_NEWEST_MARK
+from app.storage.database import now
+from app.text.messages import Message, gettext
+from app.text.refusals import ConflictError
 
 _COMPARED = ("content_hash", "score", "feedback", "symptom")
 """A proposal that agrees with the present mark in all of these adds no mark."""
@@ -50,13 +51,13 @@ class Change:
     if_only_raised: grades.Grade
 
 
-def obstacle(catalog: Catalog, lesson: Lesson | None) -> str | None:
+def obstacle(catalog: Catalog, lesson: Lesson | None) -> Message | None:
     """Learners go on with a broken lesson's last good version, but a regrade with it would mend nothing."""
     if lesson is None:
-        return "This lesson is no longer on the server, or its file does not load, so it cannot be regraded."
+        return gettext("This lesson is no longer on the server, or its file does not load, so it cannot be regraded.")
     if problems := catalog.problems_of(lesson):
-        file, line, fault = lesson.path.name, problems[0].line, problems[0].message
-        return f"The lesson cannot be regraded until its file is mended. {file}:{line}: {fault}"
+        problem = f"{lesson.path.name}:{problems[0].line}: {problems[0].message}"
+        return gettext("The lesson cannot be regraded until its file is mended. %(problem)s", problem=problem)
     return None
 
 
@@ -67,7 +68,7 @@ def require_sound(catalog: Catalog, lesson: Lesson | None) -> Lesson:
     return lesson
 
 
-def start(connection: Connection, lesson: Lesson, steps: Sequence[Step], plan: Plan | None = None) -> int:
+def start(connection: Connection, lesson: Lesson, steps: Sequence[Step], plan: GradingPlan | None = None) -> int:
     """Covers the submissions that count in the plan or, without one, everybody's."""
     which: list[ColumnElement[bool]] = [Submission.step.in_(steps_by_key(lesson, steps, plan))]
     if plan:
@@ -83,18 +84,18 @@ def start(connection: Connection, lesson: Lesson, steps: Sequence[Step], plan: P
     return regrade_id
 
 
-def steps_by_key(lesson: Lesson, steps: Sequence[Step], plan: Plan | None) -> dict[str, Step]:
+def steps_by_key(lesson: Lesson, steps: Sequence[Step], plan: GradingPlan | None) -> dict[str, Step]:
     """An assignment also remembers former keys that the lesson file has since dropped."""
     ids = {step.id for step in steps}
     assigned = [(one.keys, one.step) for one in (plan.steps if plan else ()) if one.step and one.step.id in ids]
     return {key: step for keys, step in (*assigned, *((lesson.keys(step), step) for step in steps)) for key in keys}
 
 
-def under_way(connection: Connection, plan: Plan) -> int | None:
+def under_way(connection: Connection, plan: GradingPlan) -> int | None:
     return connection.scalar(select(Regrade.id).where(Regrade.assignment_id == plan.id))
 
 
-def outdated(connection: Connection, plan: Plan) -> dict[str, int]:
+def outdated(connection: Connection, plan: GradingPlan) -> dict[str, int]:
     """By step id, how many of the class's submissions were marked against another version of the step."""
     if (lesson := plan.lesson) is None:
         return {}
@@ -126,7 +127,7 @@ def tally(connection: Connection, regrade_id: int) -> Tally:
     return Tally(*connection.execute(counts.where(Proposal.regrade_id == regrade_id)).one())
 
 
-def changes(connection: Connection, regrade_id: int, plan: Plan) -> list[Change]:
+def changes(connection: Connection, regrade_id: int, plan: GradingPlan) -> list[Change]:
     """Whose points in the plan would change."""
     proposed = and_(Proposal.submission_id == Entry.submission_id, Proposal.regrade_id == regrade_id)
     affected = select(Sitting.learner_id).join(Entry).join(Proposal, proposed)
@@ -154,7 +155,7 @@ def outcomes(present: Any) -> tuple[Any, Any, Any]:
 def apply(connection: Connection, regrade_id: int, lesson: Lesson, *, only_raise: bool, by: str | None = None) -> None:
     steps = covered(connection, regrade_id, lesson)
     if tally(connection, regrade_id).waiting:
-        raise ConflictError("This regrade has not checked every attempt yet.")
+        raise ConflictError(gettext("This regrade has not checked every attempt yet."))
     assignment_id = _assignment_of(connection, regrade_id)
     proposed = Proposal.regrade_id == regrade_id, Proposal.state == "graded"
     # A check locks its learner too, so neither works out a best score without the other's mark.
@@ -179,7 +180,7 @@ def apply(connection: Connection, regrade_id: int, lesson: Lesson, *, only_raise
         for row in connection.execute(rows.order_by(Submission.id)).mappings()
         if sitting_ids[id := row["submission_id"]] or (assignment_id is None and row["for_learner"])
     ]
-    marks.give(connection, new, Giver("regrade", by, assignment_id))
+    marks.give(connection, new, MarkSource("regrade", by, assignment_id))
 
     versions = {step.id: lesson.content_hash(step) for step in steps}
     done = Assignment.id.in_(_assignments(assignment_id)), Assignment.lesson.in_(lesson.names)
@@ -196,9 +197,11 @@ def covered(connection: Connection, regrade_id: int, lesson: Lesson) -> list[Ste
     """The regrade's steps, if they are still as they were when it began."""
     versions = connection.scalar(select(Regrade.versions).where(Regrade.id == regrade_id).with_for_update())
     if versions is None:
-        raise ConflictError("This regrade has been applied or discarded already.")
+        raise ConflictError(gettext("This regrade has been applied or discarded already."))
     if any(id not in lesson.steps or lesson.content_hash(lesson.steps[id]) != hash for id, hash in versions.items()):
-        raise ConflictError("The lesson has changed again since this regrade began. Discard it, and start anew.")
+        raise ConflictError(
+            gettext("The lesson has changed again since this regrade began. Discard it, and start anew.")
+        )
     return [lesson.steps[id] for id in versions]
 
 

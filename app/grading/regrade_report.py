@@ -12,7 +12,7 @@ from app.classes.models import IS_IN, Class, Member
 from app.grading import grades, plans, regrade
 from app.grading.grades import Grade
 from app.grading.models import Assignment, Proposal
-from app.grading.plans import Plan
+from app.grading.plans import GradingPlan
 from app.progress.models import Mark, Submission
 from app.progress.submissions import IS_NEWEST_MARK
 from app.text.wording import counted
@@ -49,7 +49,7 @@ def _listing(heading: str, rows: Rows) -> list[str]:
     return [heading, *changed] if changed else []
 
 
-def _in_class(connection: Connection, regrade_id: int, plan: Plan, only_raise: bool) -> Rows:
+def _in_class(connection: Connection, regrade_id: int, plan: GradingPlan, only_raise: bool) -> Rows:
     changes = {change.learner_id: change for change in regrade.changes(connection, regrade_id, plan)}
     for student in members.of_class(connection, plan.class_id) if changes else ():
         if change := changes.get(student.id):
@@ -60,7 +60,9 @@ def _in_class(connection: Connection, regrade_id: int, plan: Plan, only_raise: b
             )
 
 
-def _outside_classes(connection: Connection, regrade_id: int, lesson: Lesson, plan: Plan, only_raise: bool) -> Rows:
+def _outside_classes(
+    connection: Connection, regrade_id: int, lesson: Lesson, plan: GradingPlan, only_raise: bool
+) -> Rows:
     """By each learner's own progress."""
     in_class = select(Member.learner_id).join(Class).join(Assignment)
     in_class = in_class.where(Assignment.lesson.in_(lesson.names), IS_IN, ~Class.archived)

@@ -9,17 +9,18 @@ from sqlalchemy import func, select, update
 from app.catalog.context import context_for
 from app.catalog.models import Lesson
 from app.checking.checker import Checker
-from app.checking.oracle import Oracle
+from app.checking.oracle import AuthorsResults, Oracle
 from app.checking.verdict import passes
-from app.database import Database
 from app.grading import marks, regrade
 from app.grading.models import Proposal
-from app.grading.plans import Plan
+from app.grading.plans import GradingPlan
 from app.kinds.base import AnswerError, NotReadyError, Step
 from app.progress import submissions
 from app.progress.models import Submission
 from app.settings import Settings
+from app.storage.database import Database
 from sandbox.client import RunnerClient
+from sandbox.pinning import PinnedRunner
 from sandbox.protocol import Caller
 
 _BATCH = 500
@@ -31,10 +32,10 @@ class Regrader:
     database: Database
     settings: Settings
     runner: RunnerClient
-    oracle: Oracle
+    authors_results: AuthorsResults
     regrade_id: int
     lesson: Lesson
-    plan: Plan | None = None
+    plan: GradingPlan | None = None
     """None for the operator's regrade."""
     _unstored: dict[int, dict[str, object]] = field(default_factory=dict)
 
@@ -58,11 +59,12 @@ class Regrader:
     def _propose(self, step: Step | None, submission: Any) -> dict[str, object]:
         if step is None:  # the `was` that led here has been taken out since the regrade began
             return {"state": "unfit"}
-        checker = Checker(self.runner, self.oracle, Caller(f"regrade-{self.regrade_id}", background=True))
+        runner, caller = PinnedRunner(self.runner), Caller(f"regrade-{self.regrade_id}", background=True)
+        checker = Checker(runner, Oracle(runner, self.authors_results), caller)
         context = context_for(self.lesson, checker, self.settings, lambda used: self._passing_code(used, submission))
         content_hash = self.lesson.content_hash(step)
         try:
-            verdict = step.grade(submission.answer, context)
+            verdict = runner.on_one_version(lambda: step.grade(submission.answer, context))
         except (AnswerError, NotReadyError):
             return {"state": "unfit"}
         return {"state": "graded", **marks.kept_of(verdict, step, submission.answer, content_hash)}

@@ -8,21 +8,21 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, exists, insert, 
 from app.catalog.catalog import Catalog
 from app.classes import service
 from app.classes.models import IS_IN, Class, Member
-from app.database import Database, now
 from app.grading import marks, plans
 from app.grading.models import Assignment, Entry, Sitting, SittingReveal
-from app.grading.plans import Plan
+from app.grading.plans import GradingPlan
 from app.progress.models import Mark, Reveal, Submission
 from app.progress.submissions import IS_NEWEST_MARK
+from app.storage.database import Database, now
 
 
-def of_students(plan: Plan) -> Select[int]:
+def of_students(plan: GradingPlan) -> Select[int]:
     """The ids of the sittings of those who are in the class now."""
     in_class = exists().where(Member.class_id == plan.class_id, Member.learner_id == Sitting.learner_id, IS_IN)
     return select(Sitting.id).where(Sitting.assignment_id == plan.id, in_class).correlate(None)
 
 
-def one(plan: Plan, learner_id: int) -> ColumnElement[bool]:
+def one(plan: GradingPlan, learner_id: int) -> ColumnElement[bool]:
     return and_(Sitting.assignment_id == plan.id, Sitting.learner_id == learner_id)
 
 
@@ -38,7 +38,9 @@ def take_in_practice(connection: Connection, catalog: Catalog, learner_id: int) 
     bring_up_to_date(connection, [plan for plan in assigned if plan.counts_practice], [learner_id])
 
 
-def bring_up_to_date(connection: Connection, assigned: Iterable[Plan], only: Sequence[int] | None = None) -> None:
+def bring_up_to_date(
+    connection: Connection, assigned: Iterable[GradingPlan], only: Sequence[int] | None = None
+) -> None:
     """Opens the sittings that are missing, and enters the work that counts in them. Doing it twice changes nothing."""
     for plan in assigned:
         students = select(Member.learner_id).where(Member.class_id == plan.class_id, IS_IN)
@@ -56,7 +58,7 @@ def bring_up_to_date(connection: Connection, assigned: Iterable[Plan], only: Seq
             connection.execute(update(Assignment).where(Assignment.id == plan.id).values(known))
 
 
-def current_plans(database: Database, catalog: Catalog, *which: ColumnElement[bool]) -> list[Plan]:
+def current_plans(database: Database, catalog: Catalog, *which: ColumnElement[bool]) -> list[GradingPlan]:
     """The plans to compute grades from. Nothing tells us when a lesson file changes, so this is where we catch up."""
     with database.read() as connection:
         found = plans.where(connection, catalog, *which)
@@ -79,7 +81,7 @@ def follow_renames(database: Database, catalog: Catalog) -> None:
             connection.execute(update(Assignment).where(Assignment.id.in_(ids), *archived).values(keys_are_final=True))
 
 
-def _enter_stored_work(connection: Connection, plan: Plan, which: ColumnElement[bool]) -> None:
+def _enter_stored_work(connection: Connection, plan: GradingPlan, which: ColumnElement[bool]) -> None:
     def counts(time: Any) -> ColumnElement[bool]:
         return true() if plan.counts_practice else time < Sitting.inherits_until
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from app.database import now
+from app.storage.database import now
 
 _GRACE = timedelta(minutes=1)
 """The minute of the due time still counts, so that nothing sent "at 23:59" is late for 23:59."""

@@ -12,7 +12,7 @@ from app.checking.verdict import passes
 from app.grading import sittings
 from app.grading.grades import Grade
 from app.grading.models import Entry, Override, Sitting, SittingReveal
-from app.grading.plans import Counted, Plan
+from app.grading.plans import CountedStep, GradingPlan
 from app.progress.models import Mark, Submission
 
 _PAGE = 25
@@ -43,7 +43,7 @@ class Attempt:
 
 @dataclass(frozen=True)
 class StepWork:
-    counted: Counted
+    counted: CountedStep
     total: int
     page: int
     attempts: list[Attempt]
@@ -78,7 +78,7 @@ def by_step(connection: Connection, grade: Grade, learner_id: int, pages: list[i
     ]
 
 
-def overrides(connection: Connection, plan: Plan, learner_id: int) -> list[Any]:
+def overrides(connection: Connection, plan: GradingPlan, learner_id: int) -> list[Any]:
     """Newest first."""
     query = select(Override).where(Override.assignment_id == plan.id, Override.learner_id == learner_id)
     return list(connection.execute(query.order_by(Override.id.desc())))

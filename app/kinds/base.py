@@ -9,10 +9,11 @@ from pydantic import Field, TypeAdapter, ValidationError
 from app.checking.checker import Checker
 from app.checking.exercise import Surroundings
 from app.checking.keys import StepLimits
+from app.checking.spec import Faults, Many, Markdown, Prose, Spec, StepId, Verbatim
 from app.checking.verdict import Verdict
 from app.kinds.basis import basis_of
-from app.spec import Faults, Many, Markdown, Prose, Spec, StepId, Verbatim
 from app.text.messages import Message, gettext
+from app.text.refusals import ConflictError, InvalidError
 from sandbox.protocol import File, Job, Limits, Prelude
 
 T = TypeVar("T")
@@ -32,11 +33,11 @@ __import__("matplotlib").rcParams.update({
 """
 
 
-class AnswerError(Exception):
+class AnswerError(InvalidError):
     """The answer has the wrong form, and so is not an attempt."""
 
 
-class NotReadyError(Exception):
+class NotReadyError(ConflictError):
     """An earlier step has to be passed first."""
 
 

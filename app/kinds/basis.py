@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from app.spec import Content, Spec
+from app.checking.spec import Content, Spec
 
 
 def basis_of(model: Spec, leave_out: Set[str] = frozenset()) -> dict[str, Any]:

@@ -9,9 +9,9 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
+from app.checking.spec import Faults, Many, Verbatim, parse_opening
 from app.checking.verdict import Verdict
 from app.kinds.base import TEXTS, AnswerError, Context, Shuffle, Step, answer_as, by_share
-from app.spec import Faults, Many, Verbatim, parse_opening
 from app.text.messages import gettext, ngettext
 from app.text.wording import counted
 

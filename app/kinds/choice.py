@@ -5,9 +5,9 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
 
+from app.checking.spec import Faults, Markdown, Spec
 from app.checking.verdict import Verdict
 from app.kinds.base import TEXTS, AnswerError, Context, Shuffle, Step, answer_as
-from app.spec import Faults, Markdown, Spec
 from app.text.messages import gettext
 
 

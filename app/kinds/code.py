@@ -9,10 +9,10 @@ from app.checking import rules, syntax
 from app.checking.compare import tidy
 from app.checking.exercise import Exercise, assignments, first_line, program, unix_lines
 from app.checking.keys import Case, Match, Mistake, PlotPart
+from app.checking.spec import Expression, Faults, Location, Many, StepId, Verbatim
 from app.checking.verdict import Verdict
 from app.kinds.base import TEXT, Context, NotReadyError, Shuffle, Step, answer_as
 from app.kinds.runnable import EditableStep
-from app.spec import Expression, Faults, Location, Many, StepId, Verbatim
 from app.text.messages import gettext
 from sandbox.protocol import ADDRESS, PRINTED, Job, Prelude
 
@@ -138,6 +138,14 @@ class CodeStep(EditableStep):
             printed = "".join(piece.text for piece in failed.result.console if piece.kind in PRINTED)
             return ADDRESS.sub("", tidy(printed)) or None
         return None
+
+    @property
+    def is_meant_to_raise(self) -> bool:
+        return self.shown_case.raises is not None
+
+    def continued(self, steps: Mapping[str, Step]) -> EditableStep | None:
+        earlier = steps.get(self.continues or "")
+        return earlier if isinstance(earlier, CodeStep) else None
 
     def job_to_run(self, lines: str, stdin: str | None, context: Context) -> Job:
         job = self.exercise(context).job(lines, self.shown_case, self.surroundings(context, authors=False), draw=True)

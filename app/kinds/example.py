@@ -6,9 +6,9 @@ from pydantic import Field
 
 from app.checking.exercise import program, unix_lines
 from app.checking.keys import ErrorName
+from app.checking.spec import Verbatim
 from app.kinds.base import Context, Shuffle
 from app.kinds.runnable import EditableStep
-from app.spec import Verbatim
 from sandbox.protocol import Job, Prelude
 
 
@@ -27,6 +27,10 @@ class ExampleStep(EditableStep):
     @property
     def opening_code(self) -> str:
         return self.code
+
+    @property
+    def is_meant_to_raise(self) -> bool:
+        return self.raises is not None
 
     def shown(self, shuffle: Shuffle) -> dict[str, Any]:
         return {"given": "", "after": "", "stdin": self.stdin}

@@ -12,9 +12,9 @@ from app.checking.compare import tidy
 from app.checking.judge import judge
 from app.checking.keys import PlotPart
 from app.checking.solutions import USUAL, Standard
+from app.checking.spec import Verbatim, parse
 from app.checking.verdict import BrokenStepError, Verdict
 from app.kinds.base import TEXTS, AnswerError, Context, Shuffle, Step, answer_as
-from app.spec import Verbatim, parse
 from app.text.messages import gettext
 from sandbox import observations
 

@@ -4,9 +4,9 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, TypeAdapter
 
+from app.checking.spec import Prose
 from app.checking.verdict import Verdict
 from app.kinds.base import AnswerError, Context, Shuffle, Step, answer_as, by_share
-from app.spec import Prose
 from app.text.messages import gettext, ngettext
 
 _MAPPING = TypeAdapter(dict[str, str])

@@ -5,10 +5,10 @@ from typing import Any, ClassVar
 from app.checking.compare import Comparison, matches, tidy
 from app.checking.keys import Match
 from app.checking.solutions import Standard
+from app.checking.spec import Verbatim
 from app.checking.verdict import BrokenStepError, Verdict
 from app.kinds.base import TEXT, AnswerError, Context, Shuffle, answer_as
 from app.kinds.runnable import ProgramStep
-from app.spec import Verbatim
 from app.text.messages import gettext
 from sandbox.protocol import Job, Prelude
 

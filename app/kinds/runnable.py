@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from app.checking.exercise import Surroundings
 from app.checking.keys import StepLimits
+from app.checking.spec import Faults, Many, StepId, Verbatim
 from app.kinds.base import Context, Step
-from app.spec import Faults, Many, StepId, Verbatim
 from sandbox.protocol import Job, Prelude
 
 
@@ -59,6 +59,15 @@ class EditableStep(ProgramStep):
     def first_line(self) -> int:
         """The number that the editor gives the learner's first line."""
         return 1
+
+    @property
+    def is_meant_to_raise(self) -> bool:
+        """Whether the program, as it is shown, ends in an exception even when it is right."""
+        return False
+
+    def continued(self, steps: Mapping[str, Step]) -> "EditableStep | None":
+        """The earlier step whose code the editor starts from, if there is one."""
+        return None
 
     def job_to_run(self, lines: str, stdin: str | None, context: Context) -> Job:
         raise NotImplementedError

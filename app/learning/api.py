@@ -1,8 +1,6 @@
 """The step API."""
 
 import base64
-import functools
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import UTC
 from typing import Any
@@ -10,63 +8,49 @@ from typing import Any
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from app.accounts import session
 from app.catalog import prose
 from app.checking.verdict import BrokenStepError
-from app.errors import RefusalError
 from app.grading import handing_in, overview
 from app.learning import completions, lookup, receipts, replies
-from app.learning.visit import Visit
 from app.progress import standings
-from app.services import services
-from app.web import requests
-from sandbox.protocol import Job
+from app.text.messages import gettext
+from app.text.refusals import ConflictError, NotFoundError
+from app.web import requests, session
+from app.web.services import services
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
-StepView = Callable[..., ResponseReturnValue]
+_STEP = "/steps/<course>/<lesson>/<step>"
 
 
-def _step_route(method: str, name: str, *, runs_code: bool = False) -> Callable[[StepView], StepView]:
-    def register(view: StepView) -> StepView:
-        @functools.wraps(view)
-        def handle(course: str, lesson: str, step: str, **rest: int) -> ResponseReturnValue:
-            visit = lookup.visit(course, lesson, step)
-            if not runs_code:
-                return view(visit, **rest)
-            requests.fields()  # a slow upload should not hold a seat
-            try:
-                with visit.seat():
-                    return view(visit, **rest)
-            except BrokenStepError as error:
-                raise RefusalError(409, visit.report_broken(error), broken=True) from None
-
-        blueprint.add_url_rule(f"/steps/<course>/<lesson>/<step>/{name}", view_func=handle, methods=[method])
-        return view
-
-    return register
+@blueprint.post(f"{_STEP}/run")
+def run(**names: str) -> ResponseReturnValue:
+    visit = lookup.visit(**names)
+    code, stdin = _program()
+    with visit.running_code():
+        job = visit.job_to_run(code, stdin)
+        if requests.fields().get("variables") is True:
+            job = replace(job, variables=True)
+        return replies.run(job, visit.context.checker.run(job))
 
 
-def _requested_job(visit: Visit) -> Job:
-    return visit.job_to_run(requests.code(), requests.optional_text("stdin", requests.MOST_STDIN_BYTES))
+@blueprint.post(f"{_STEP}/trace")
+def trace(**names: str) -> ResponseReturnValue:
+    visit = lookup.visit(**names)
+    code, stdin = _program()
+    with visit.running_code():
+        job = replace(visit.job_to_run(code, stdin), trace_from=visit.editable.first_line, draw=False)
+        return replies.trace(job, visit.context.checker.run(job))
 
 
-@_step_route("POST", "run", runs_code=True)
-def run(visit: Visit) -> ResponseReturnValue:
-    job = _requested_job(visit)
-    if requests.fields().get("variables") is True:
-        job = replace(job, variables=True)
-    return replies.run(job, visit.context.checker.run(job))
+def _program() -> tuple[str, str | None]:
+    """It is read before a seat is taken, so that a slow upload holds none."""
+    return requests.code(), requests.optional_text("stdin", requests.MOST_STDIN_BYTES)
 
 
-@_step_route("POST", "trace", runs_code=True)
-def trace(visit: Visit) -> ResponseReturnValue:
-    job = replace(_requested_job(visit), trace_from=visit.editable.first_line, draw=False)
-    return replies.trace(job, visit.context.checker.run(job))
-
-
-@_step_route("POST", "check")
-def check(visit: Visit) -> ResponseReturnValue:
+@blueprint.post(f"{_STEP}/check")
+def check(**names: str) -> ResponseReturnValue:
+    visit = lookup.visit(**names)
     answer = requests.code() if visit.step.answer_field == "code" else requests.answer()
     arrived_at = receipts.arrival(visit, answer)
     try:
@@ -74,14 +58,16 @@ def check(visit: Visit) -> ResponseReturnValue:
             verdict, standing = visit.check(answer, arrived_at, requests.optional_text("request_id", 100))
     except BrokenStepError as error:
         return replies.broken(visit.report_broken(error), visit.standing())
-    lateness = handing_in.lateness(visit.terms, arrived_at)
+    lateness = handing_in.lateness(visit.policy, arrived_at)
     reply = replies.verdict(visit, verdict, standing)
     return {**reply, "has_passed": standing.passed, "late": lateness.is_late, "notices": lateness.notices}
 
 
-@_step_route("POST", "solution", runs_code=True)
-def solution(visit: Visit) -> ResponseReturnValue:
-    answer = visit.reveal_solution()
+@blueprint.post(f"{_STEP}/solution")
+def solution(**names: str) -> ResponseReturnValue:
+    visit = lookup.visit(**names)
+    with visit.running_code():
+        answer = visit.reveal_solution()
     return {
         "solution": answer,
         "solution_html": prose.highlight(str(answer)) if visit.step.answer_field == "code" else None,
@@ -89,45 +75,52 @@ def solution(visit: Visit) -> ResponseReturnValue:
     }
 
 
-@_step_route("POST", "hint")
-def hint(visit: Visit) -> ResponseReturnValue:
+@blueprint.post(f"{_STEP}/hint")
+def hint(**names: str) -> ResponseReturnValue:
+    visit = lookup.visit(**names)
     text = visit.reveal_hint(requests.whole_number("number"))
     return {"hint": text, "html": prose.render(text, visit.course.id)}
 
 
-@_step_route("GET", "figure", runs_code=True)
-def figure(visit: Visit) -> ResponseReturnValue:
-    names: dict[str, Any] = {"course": visit.course.id, "lesson": visit.lesson.id, "step": visit.step.id}
-    return {"frames": [url_for("api.frame", **names, number=number + 1) for number in range(len(visit.frames()))]}
+@blueprint.get(f"{_STEP}/figure")
+def figure(**names: Any) -> ResponseReturnValue:
+    visit = lookup.visit(**names)
+    with visit.running_code():
+        count = len(visit.frames())
+    return {"frames": [url_for("api.frame", **names, number=number + 1) for number in range(count)]}
 
 
-@_step_route("GET", "figure/<int:number>.png", runs_code=True)
-def frame(visit: Visit, number: int) -> ResponseReturnValue:
-    frames = visit.frames()
+@blueprint.get(f"{_STEP}/figure/<int:number>.png")
+def frame(number: int, **names: str) -> ResponseReturnValue:
+    visit = lookup.visit(**names)
+    with visit.running_code():
+        frames = visit.frames()
     if not 1 <= number <= len(frames):
-        raise RefusalError(404, f"This figure has no frame {number}.")
+        raise NotFoundError(gettext("This figure has no frame %(number)s.", number=number))
     response = Response(base64.b64decode(frames[number - 1]), mimetype="image/png")
     response.headers["Cache-Control"] = "private, no-cache"
     response.add_etag()
     return response.make_conditional(request)
 
 
-@_step_route("GET", "draft")
-def get_draft(visit: Visit) -> ResponseReturnValue:
-    return asdict(visit.draft())
+@blueprint.get(f"{_STEP}/draft")
+def get_draft(**names: str) -> ResponseReturnValue:
+    return asdict(lookup.visit(**names).draft())
 
 
-@_step_route("PUT", "draft")
-def put_draft(visit: Visit) -> ResponseReturnValue:
+@blueprint.put(f"{_STEP}/draft")
+def put_draft(**names: str) -> ResponseReturnValue:
+    visit = lookup.visit(**names)
     code, revision = requests.code(), requests.whole_number("revision")
     stored = visit.save_draft(code, revision, keep_replaced=requests.fields().get("keep_replaced") is True)
     if stored.code != code:
-        raise RefusalError(409, "This step was changed in another tab or on another device.", **asdict(stored))
+        raise ConflictError(gettext("This step was changed in another tab or on another device."), **asdict(stored))
     return asdict(stored)
 
 
-@_step_route("GET", "history")
-def history(visit: Visit) -> ResponseReturnValue:
+@blueprint.get(f"{_STEP}/history")
+def history(**names: str) -> ResponseReturnValue:
+    visit = lookup.visit(**names)
     past = ({**asdict(entry), "at": entry.at.replace(tzinfo=UTC).isoformat()} for entry in visit.history())
     return {"history": list(past), "starter": visit.starting_code()}
 

@@ -3,7 +3,9 @@
 import json
 
 from app.checking.checker import Checker
-from app.services import Services
+from app.checking.oracle import Oracle
+from app.web.services import Services
+from sandbox.pinning import PinnedRunner
 from sandbox.protocol import Caller, Job
 
 _SURVEY = """
@@ -34,6 +36,8 @@ print(json.dumps({
 
 
 def members(services: Services, caller: Caller) -> dict[str, object]:
-    result = Checker(services.runner, services.oracle, caller).authors_result(Job(_SURVEY))
+    runner = PinnedRunner(services.runner)
+    checker = Checker(runner, Oracle(runner, services.authors_results), caller)
+    result = runner.on_one_version(lambda: checker.authors_result(Job(_SURVEY)))
     survey: dict[str, object] = json.loads(result.printed)
     return survey

@@ -5,12 +5,10 @@ import io
 from flask import Blueprint, abort, send_file
 from flask.typing import ResponseReturnValue
 
-from app.accounts import session
 from app.catalog import files
-from app.checking.verdict import BrokenStepError
-from app.errors import RefusalError
 from app.learning import lookup
-from app.services import services
+from app.web import session
+from app.web.services import services
 
 blueprint = Blueprint("downloads", __name__)
 
@@ -36,10 +34,7 @@ def notebook(course: str, lesson: str) -> ResponseReturnValue:
 
     its_course, its_lesson = lookup.open_lesson(course, lesson)
     visits = [lookup.visit_to(its_course, its_lesson, step) for step in its_lesson.steps.values()]
-    try:
-        with visits[0].seat():
-            text = as_notebook(its_lesson, visits)
-    except BrokenStepError as error:
-        raise RefusalError(409, visits[0].report_broken(error)) from None
+    with visits[0].running_code():
+        text = as_notebook(its_lesson, visits)
     name = f"{its_lesson.id}.ipynb"
     return send_file(io.BytesIO(text.encode()), "application/x-ipynb+json", as_attachment=True, download_name=name)

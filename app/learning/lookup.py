@@ -2,35 +2,35 @@
 
 from flask import g
 
-from app.accounts import session
 from app.catalog.models import Course, Lesson
-from app.errors import RefusalError
-from app.grading.errors import NotAllowedError
-from app.grading.terms import Terms
+from app.grading.policy import LessonPolicy
 from app.kinds.base import Step
 from app.learning.visit import Visit
-from app.services import services
+from app.text.messages import gettext
+from app.text.refusals import NotAllowedError, NotFoundError
+from app.web import session
+from app.web.services import services
 
 
 def find_lesson(course_id: str, lesson_id: str) -> tuple[Course, Lesson]:
     session.require_entry()
     found = services().catalog.lesson(course_id, lesson_id)
     if found is None:
-        raise RefusalError(404, "There is no such lesson.")
+        raise NotFoundError(gettext("There is no such lesson."))
     return found
 
 
-def terms_at(lesson: Lesson) -> Terms:
+def policy_at(lesson: Lesson) -> LessonPolicy:
     """Asked of the database once in a request, if at all."""
-    known: dict[str, Terms] = g.setdefault("terms", {})
+    known: dict[str, LessonPolicy] = g.setdefault("policy", {})
     if lesson.name not in known:
-        known[lesson.name] = Terms(services().database, services().catalog, session.visitor(), lesson)
+        known[lesson.name] = LessonPolicy(services().database, services().catalog, session.visitor(), lesson)
     return known[lesson.name]
 
 
 def refusal_at(lesson: Lesson) -> NotAllowedError | None:
     """Why the visitor may not enter."""
-    return None if services().preview else terms_at(lesson).refusal()
+    return None if services().preview else policy_at(lesson).refusal()
 
 
 def open_lesson(course_id: str, lesson_id: str) -> tuple[Course, Lesson]:
@@ -41,11 +41,11 @@ def open_lesson(course_id: str, lesson_id: str) -> tuple[Course, Lesson]:
 
 
 def visit_to(course: Course, lesson: Lesson, step: Step) -> Visit:
-    return Visit(services(), session.visitor(), course, lesson, step, terms_at(lesson))
+    return Visit(services(), session.visitor(), course, lesson, step, policy_at(lesson))
 
 
-def visit(course_id: str, lesson_id: str, step_id: str) -> Visit:
-    course, lesson = open_lesson(course_id, lesson_id)
-    if step_id not in lesson.steps:
-        raise RefusalError(404, "This lesson has no such step.")
-    return visit_to(course, lesson, lesson.steps[step_id])
+def visit(course: str, lesson: str, step: str) -> Visit:
+    its_course, its_lesson = open_lesson(course, lesson)
+    if step not in its_lesson.steps:
+        raise NotFoundError(gettext("This lesson has no such step."))
+    return visit_to(its_course, its_lesson, its_lesson.steps[step])

@@ -16,10 +16,14 @@ from app.checking.exercise import program
 from app.kinds.base import answer_text
 from app.kinds.runnable import EditableStep, ProgramStep
 from app.learning.visit import Visit
+from app.text.messages import gettext
 
 Cell = Any
 _nb: Any = v4
-_UNFINISHED = {"tags": ["raises-exception"]}  # Jupyter's "Run All" goes on past such a cell
+_MAY_RAISE = {"tags": ["raises-exception"]}  # Jupyter's "Run All" goes on past such a cell
+_DATA_NOTE = gettext("The lesson's data files. Run this cell once to unpack them; files that exist are left alone.")
+_INPUT_NOTE = gettext("The lines that input() reads. Edit them to try others.")
+_MY_ANSWER = gettext("My answer:")
 
 
 def as_notebook(lesson: Lesson, visits: list[Visit]) -> str:
@@ -28,7 +32,7 @@ def as_notebook(lesson: Lesson, visits: list[Visit]) -> str:
     if data := visits[0].context.read_files(own_files):
         listing = "".join(f"    {file.path!r}: {file.base64!r},\n" for file in data)
         source = (
-            "# The lesson's data files. Run this cell once to unpack them; files that exist are left alone.\n"
+            f"# {_DATA_NOTE}\n"
             f"import base64, pathlib\n\nfor name, content in {{\n{listing}}}.items():\n"
             "    path = pathlib.Path(name)\n    if not path.exists():\n"
             "        path.parent.mkdir(parents=True, exist_ok=True)\n"
@@ -46,7 +50,7 @@ def _step_cells(visit: Visit) -> Iterator[Cell]:
     step, shown = visit.step, visit.step.shown(visit.shuffle)
     question = step.question(shown)
     if step.is_quiz and (past := visit.history(1)):
-        question += f"\n\n**My answer:**\n\n```\n{answer_text(past[0].answer)}\n```"
+        question += f"\n\n**{_MY_ANSWER}**\n\n```\n{answer_text(past[0].answer)}\n```"
     yield _markdown_cell(
         visit, "\n\n".join(filter(None, [f"## {step.title or step.id}", step.text, step.task, question]))
     )
@@ -58,7 +62,7 @@ def _step_cells(visit: Visit) -> Iterator[Cell]:
         lines = visit.draft().code or ""
         source = _typed_input(shown["stdin"]) + program(shown["given"], lines.rstrip("\n")) + shown["after"]
         proven = lines == (visit.passing_code(step) if step.answer_field == "code" else step.opening_code)
-        yield _nb.new_code_cell(source.rstrip(), metadata={} if proven else _UNFINISHED)
+        yield _nb.new_code_cell(source.rstrip(), metadata={} if proven and not step.is_meant_to_raise else _MAY_RAISE)
     else:
         yield _nb.new_code_cell(shown["code"].rstrip())
 
@@ -86,7 +90,4 @@ def _markdown_cell(visit: Visit, text: str) -> Cell:
 def _typed_input(stdin: str) -> str:
     if not stdin:
         return ""
-    return (
-        "# The lines that input() reads. Edit them to try others.\n"
-        f'typed = iter({stdin.splitlines()!r})\ninput = lambda prompt="": next(typed)\n\n'
-    )
+    return f'# {_INPUT_NOTE}\ntyped = iter({stdin.splitlines()!r})\ninput = lambda prompt="": next(typed)\n\n'

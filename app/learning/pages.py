@@ -8,17 +8,18 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from app.accounts import session
 from app.catalog.models import Course, Lesson
 from app.grading import agenda, overview
-from app.grading.errors import SignInNeededError
 from app.kinds.base import Step
 from app.kinds.runnable import EditableStep
-from app.learning import lookup, previews
+from app.learning import data_previews as previews
+from app.learning import lookup
 from app.learning.visit import Visit
 from app.progress.standings import Standing
 from app.progress.summary import Progress
-from app.services import services
+from app.text.refusals import SignInNeededError
+from app.web import session
+from app.web.services import services
 
 blueprint = Blueprint("pages", __name__)
 
@@ -89,7 +90,7 @@ def _lesson_page(course: Course, lesson: Lesson, step: Step | None) -> ResponseR
         return render_template(
             "locked.html", course=course, lesson=lesson, refusal=refusal, needs_sign_in=needs_sign_in
         )
-    progress = overview.in_lesson(lookup.terms_at(lesson))
+    progress = overview.in_lesson(lookup.policy_at(lesson))
     if lesson.spec.layout == "steps" and step is None:
         return redirect(lesson_url(lesson, progress.next_step(lesson)))
     shown = [step] if lesson.spec.layout == "steps" and step else lesson.steps.values()

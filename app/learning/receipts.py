@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from flask import Response, after_this_request, request
 
-from app.database import now
 from app.learning.visit import Visit
+from app.storage.database import now
 
 _HEADER = "Rung-Receipt"
 _LIFETIME = timedelta(minutes=10)

@@ -8,6 +8,7 @@ from app.checking import endings, explanations
 from app.checking.verdict import CaseVerdict, Verdict
 from app.learning.visit import Visit
 from app.progress.standings import Standing
+from app.text.messages import gettext, ngettext
 from sandbox import observations
 from sandbox.protocol import Ending, Job, RunResult
 
@@ -32,8 +33,10 @@ def trace(job: Job, result: RunResult) -> Json:
     reply = {**_shown_run(job, result), **recorded.model_dump()}
     if recorded.full:
         reply["ending"] = Ending.TOO_MUCH_OUTPUT
-        reply["message"] = (
-            f"The trace stops here, at its limit, after {len(recorded.frames):,} steps. The program goes on."
+        reply["message"] = ngettext(
+            "The trace stops here, at its limit, after %(count)s step. The program goes on.",
+            "The trace stops here, at its limit, after %(count)s steps. The program goes on.",
+            len(recorded.frames),
         )
     return reply
 
@@ -119,7 +122,7 @@ def _console(job: Job, result: RunResult) -> Iterator[Json]:
             room[is_error] -= len(shown)
             if shown != piece.text:
                 room[is_error] = -1
-                yield {"kind": "note", "text": "There is more output than is shown here."}
+                yield {"kind": "note", "text": gettext("There is more output than is shown here.")}
 
 
 def _cut(text: str) -> str:

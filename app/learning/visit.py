@@ -3,8 +3,8 @@
 import hashlib
 import hmac
 import logging
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -13,17 +13,19 @@ from app.accounts.visitors import Visitor, writer
 from app.catalog.context import context_for
 from app.catalog.models import Course, Lesson
 from app.checking.checker import Checker
+from app.checking.oracle import Oracle
 from app.checking.verdict import BrokenStepError, Verdict
-from app.errors import RefusalError
 from app.grading import handing_in, marks
-from app.grading.terms import Terms
+from app.grading.policy import LessonPolicy
 from app.kinds.base import Context, Step
-from app.kinds.code import CodeStep
 from app.kinds.runnable import EditableStep
 from app.progress import drafts, reveals, submissions
 from app.progress.standings import Standing
 from app.progress.submissions import NewSubmission, Past
-from app.services import Services
+from app.text.messages import Message, gettext, sentences, verbatim
+from app.text.refusals import ConflictError, InvalidError, NotAllowedError, NotFoundError
+from app.web.services import Services
+from sandbox.pinning import PinnedRunner
 from sandbox.protocol import Job
 
 log = logging.getLogger(__name__)
@@ -38,40 +40,53 @@ class Visit:
     course: Course
     lesson: Lesson
     step: Step
-    terms: Terms
+    policy: LessonPolicy
 
     @cached_property
     def keys(self) -> list[str]:
         return self.lesson.keys(self.step)
 
     @cached_property
+    def _runner(self) -> PinnedRunner:
+        return PinnedRunner(self.services.runner)
+
+    @cached_property
     def context(self) -> Context:
-        checker = Checker(self.services.runner, self.services.oracle, self.visitor.caller)
+        checker = Checker(self._runner, Oracle(self._runner, self.services.authors_results), self.visitor.caller)
         return context_for(self.lesson, checker, self.services.settings, self.passing_code)
 
     @property
     def editable(self) -> EditableStep:
         if not isinstance(self.step, EditableStep):
-            raise RefusalError(400, f"A {self.step.kind} step has no code of yours to run or keep.")
+            raise InvalidError(gettext("This step has no code of yours to run or keep."))
         return self.step
 
     def seat(self) -> AbstractContextManager[None]:
         """To be held while code runs."""
         return self.services.waiting_room.seat(guest=self.visitor.username is None)
 
+    @contextmanager
+    def running_code(self) -> Iterator[None]:
+        """Holds a seat, and refuses the request if the step turns out to be broken."""
+        try:
+            with self.seat():
+                yield
+        except BrokenStepError as error:
+            raise ConflictError(self.report_broken(error), broken=True) from None
+
     def standing(self) -> Standing:
         with self.services.database.read() as connection:
-            return self.terms.standing(connection, self.visitor.learner_id, self.step)
+            return self.policy.standing(connection, self.visitor.learner_id, self.step)
 
     def attempts_left(self, standing: Standing) -> int | None:
-        return self.terms.attempts_left(self.step, standing)
+        return self.policy.attempts_left(self.step, standing)
 
     def may_see_solution(self, standing: Standing) -> bool:
         """This goes for explanations too."""
         return self.why_no_solution(standing) is None
 
-    def why_no_solution(self, standing: Standing) -> str | None:
-        return self.terms.why_no_solution(self.step, standing)
+    def why_no_solution(self, standing: Standing) -> Message | None:
+        return self.policy.why_no_solution(self.step, standing)
 
     def shuffle(self, texts: Iterable[str]) -> list[str]:
         """Stable for a step, and unguessable without the server's secret."""
@@ -87,8 +102,9 @@ class Visit:
     def frames(self) -> list[str]:
         """The step's figure, as PNGs in base64."""
         if self.step.figure is None:
-            raise RefusalError(404, "This step has no figure.")
-        return self.context.checker.drawing(self.step.figure.job(self.context))
+            raise NotFoundError(gettext("This step has no figure."))
+        job = self.step.figure.job(self.context)
+        return self._runner.on_one_version(lambda: self.context.checker.drawing(job))
 
     def check(self, answer: object, arrived_at: datetime, request_id: str | None) -> tuple[Verdict, Standing]:
         """Grades and records. No connection is held while code runs.
@@ -98,38 +114,40 @@ class Visit:
         request_key = request_id and hashlib.sha256(repr((request_id, answer)).encode()).hexdigest()[:32]
         if self.lesson.attempt_limit(self.step):
             with self.services.database.read() as connection:
-                handing_in.admit(connection, self.terms, self.visitor.learner_id, self.step, request_key)
+                handing_in.admit(connection, self.policy, self.visitor.learner_id, self.step, request_key)
         content_hash = self.lesson.content_hash(self.step)
-        verdict = self.step.grade(answer, self.context)
+        verdict = self._runner.on_one_version(lambda: self.step.grade(answer, self.context))
         new = NewSubmission(self.keys[0], answer, arrived_at, request_key)
         kept = marks.kept_of(verdict, self.step, answer, content_hash)
         with self.services.database.write() as connection:
             standing = handing_in.hand_in(
-                connection, self.terms, writer(connection, self.visitor), self.step, new, kept
+                connection, self.policy, writer(connection, self.visitor), self.step, new, kept
             )
         if not self.may_see_solution(standing):
             verdict = replace(verdict, parts=(), whys=())
         return verdict, standing
 
-    def report_broken(self, error: BrokenStepError) -> str:
+    def report_broken(self, error: BrokenStepError) -> Message:
         """Tells the author why, in the log, and returns what the learner is told."""
         problem = self.lesson.problem(("steps", list(self.lesson.steps).index(self.step.id)), str(error))
         log.error("%s", problem)
-        told = "This step is broken, through no fault of yours, so nothing was recorded. Please tell its author."
-        return f"{told} {problem}" if self.services.preview else told
+        told = gettext(
+            "This step is broken, through no fault of yours, so nothing was recorded. Please tell its author."
+        )
+        return sentences(told, verbatim(str(problem))) if self.services.preview else told
 
     def reveal_solution(self) -> object:
         if not self.step.has_solution:
-            raise RefusalError(403, "This step has no solution to show.")
+            raise NotAllowedError(gettext("This step has no solution to show."))
         if reason := self.why_no_solution(self.standing()):
-            raise RefusalError(403, reason)
-        solution = self.step.right_answer(self.context)
+            raise NotAllowedError(reason)
+        solution = self._runner.on_one_version(lambda: self.step.right_answer(self.context))
         self._record_reveal(reveals.SOLUTION)
         return solution
 
     def reveal_hint(self, number: int) -> str:
         if not 1 <= number <= len(self.step.hints):
-            raise RefusalError(404, f"This step has no hint {number}.")
+            raise NotFoundError(gettext("This step has no hint %(number)s.", number=number))
         self._record_reveal(f"hint {number}")
         return self.step.hints[number - 1]
 
@@ -137,7 +155,7 @@ class Visit:
         if not self.step.hints:
             return []
         with self.services.database.read() as connection:
-            seen = self.terms.revealed(connection, self.step)
+            seen = self.policy.revealed(connection, self.step)
         opened = [number for number in range(1, len(self.step.hints) + 1) if f"hint {number}" in seen]
         return list(self.step.hints[: max(opened, default=0)])
 
@@ -148,9 +166,8 @@ class Visit:
 
     def starting_code(self) -> str:
         """The learner's latest code from the steps that this one continues, or else the starter."""
-        step: Step = self.editable
-        while isinstance(step, CodeStep) and step.continues:
-            step = self.lesson.steps[step.continues]
+        step: EditableStep | None = self.editable
+        while step and (step := step.continued(self.lesson.steps)):
             if code := self._latest(step).code:
                 return code
         return self.editable.opening_code
@@ -177,8 +194,8 @@ class Visit:
 
     def passing_code(self, step: Step) -> str | None:
         with self.services.database.read() as connection:
-            return self.terms.passing_code(connection, step)
+            return self.policy.passing_code(connection, step)
 
     def _record_reveal(self, what: str) -> None:
         with self.services.database.write() as connection:
-            handing_in.record_reveal(connection, self.terms, writer(connection, self.visitor), self.step, what)
+            handing_in.record_reveal(connection, self.policy, writer(connection, self.visitor), self.step, what)

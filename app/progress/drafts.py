@@ -6,10 +6,10 @@ from datetime import datetime
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from app.database import now
 from app.progress import submissions
 from app.progress.models import Draft, KeptText
 from app.progress.submissions import Past
+from app.storage.database import now
 
 _MOST_KEPT = 20
 

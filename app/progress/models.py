@@ -7,7 +7,9 @@ from sqlalchemy import JSON, Double, ForeignKey, Index, String, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.accounts.models import LearnerId
-from app.database import Model
+from app.storage.database import Model
+from app.storage.stored_message import StoredMessage
+from app.text.messages import Message
 
 
 class Submission(Model):
@@ -41,7 +43,9 @@ class Judged:
     """From 0 to 1. None while the answer has yet to be marked."""
     parts: Mapped[list[bool] | None] = mapped_column(JSON(none_as_null=True))
     """For gaps and pairs: which are right."""
-    feedback: Mapped[str | None]
+    feedback: Mapped[Message | None] = mapped_column(StoredMessage)
+    feedback_id: Mapped[str | None]
+    """A digest of the ids in `feedback`. It is the same for messages that differ only in their values."""
     symptom: Mapped[str | None]
     """What a wrong answer has in common with others that are wrong in the same way."""
 

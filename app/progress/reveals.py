@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
-from app.database import insert_unless_there, now
 from app.progress.models import Reveal
+from app.storage.database import insert_unless_there, now
 
 SOLUTION = "solution"
 

@@ -8,9 +8,9 @@ from datetime import datetime
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from app.checking.verdict import passes
-from app.database import upsert
 from app.progress.models import BestScore, Mark, Submission
 from app.progress.submissions import IS_NEWEST_MARK
+from app.storage.database import upsert
 
 _ALL = select(BestScore.step, BestScore.score, BestScore.attempts, BestScore.last_at).where(
     BestScore.learner_id == bindparam("learner")

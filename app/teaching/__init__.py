@@ -1,6 +1,17 @@
 """The pages of classes, for teachers and students. Each module adds its routes to the one blueprint."""
 
-from app.teaching import assignments, classes, gradebook, joining, people, regrading, roster
-from app.teaching.routes import blueprint
+from app.teaching import (  # noqa: F401
+    assignments,
+    classes,
+    filters,
+    gradebook,
+    joining,
+    people,
+    person,
+    regrading,
+    roster,
+    student_work,
+)
+from app.teaching.addresses import blueprint
 
-__all__ = ["assignments", "blueprint", "classes", "gradebook", "joining", "people", "regrading", "roster"]
+__all__ = ["blueprint"]

@@ -1,122 +1,98 @@
-"""A class's students, and the links that let them in."""
+"""The list of a class's students, and the ways in which they are let in."""
 
-import base64
 from collections.abc import Sequence
+from functools import partial
 
-from flask import render_template, request, url_for
+from flask import render_template
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Connection
 
-from app.accounts import links
-from app.classes import members, roster_accounts, service
+from app.classes import members, service
 from app.classes.members import Student
-from app.classes.models import Class, Member
-from app.errors import RefusalError
-from app.grading import agenda, archiving, former_students, joining
-from app.services import services
-from app.teaching import spreadsheet
-from app.teaching.routes import CLASS, STUDENT, Listing, changing, done, for_teachers, typed
+from app.classes.models import Class
+from app.grading import archiving, former_students, joining
+from app.teaching import lookup, sign_in_links
+from app.teaching.addresses import CLASS, blueprint, done
+from app.teaching.forms import JoinLinkForm, LinksForm, RosterForm, StudentsForm
+from app.teaching.listing import Listing
+from app.text.messages import gettext
+from app.text.refusals import InvalidError
+from app.web.forms import Form
+from app.web.services import services
 
 
-@for_teachers("GET", f"{CLASS}/people")
-def people(class_: Class) -> str:
+@blueprint.get(f"{CLASS}/people")
+def people(class_id: int) -> str:
+    return people_page(lookup.taught_class(class_id), Form())
+
+
+@blueprint.post(f"{CLASS}/admit")
+def admit(class_id: int) -> ResponseReturnValue:
+    class_ = lookup.taught_class(class_id)
+
+    def decide(form: StudentsForm) -> ResponseReturnValue:
+        refused = form.refuse.data
+        with archiving.changing(services().database, class_) as connection:
+            joining.decide(connection, services().catalog, class_.id, form.student.numbers, admit=not refused)
+        return done(gettext("They are turned away.") if refused else gettext("They are in the class."), "people")
+
+    return StudentsForm.respond(decide, partial(people_page, class_))
+
+
+@blueprint.post(f"{CLASS}/joining")
+def set_joining(class_id: int) -> ResponseReturnValue:
+    class_ = lookup.taught_class(class_id)
+
+    def save(form: JoinLinkForm) -> ResponseReturnValue:
+        with archiving.changing(services().database, class_) as connection:
+            service.set_joining(connection, class_.id, is_open=not form.close.data)
+        closed, opened = gettext("The join link no longer works."), gettext("There is a new join link.")
+        return done(closed if form.close.data else opened, "people")
+
+    return JoinLinkForm.respond(save, partial(people_page, class_))
+
+
+@blueprint.post(f"{CLASS}/links")
+def renew_links(class_id: int) -> ResponseReturnValue:
+    class_ = lookup.taught_class(class_id)
+
+    def renew(form: LinksForm) -> ResponseReturnValue:
+        with archiving.changing(services().database, class_) as connection:
+            absent = _yet_to_come(class_, members.of_class(connection, class_.id))
+            return sign_in_links.make_and_show(connection, class_, absent, form.seen.data)
+
+    return LinksForm.respond(renew, partial(people_page, class_))
+
+
+@blueprint.post(f"{CLASS}/former/erase")
+def erase_former_students(class_id: int) -> ResponseReturnValue:
+    class_ = lookup.taught_class(class_id)
+
+    def erase(form: StudentsForm) -> ResponseReturnValue:
+        if not form.student.numbers:
+            raise InvalidError(gettext("Tick the names that you want to erase."))
+        with archiving.changing(services().database, class_, even_if_archived=True) as connection:
+            former_students.erase(connection, class_.id, form.student.numbers)
+        return done(gettext("Their names and grades are erased."), "people")
+
+    return StudentsForm.respond(erase, partial(people_page, class_))
+
+
+def people_page(class_: Class, form: Form) -> str:
     with services().database.read() as connection:
         students = members.of_class(connection, class_.id)
         absent = _yet_to_come(class_, students)
-        seen = " ".join(roster_accounts.link_hashes(connection, absent))
+        seen = sign_in_links.already_out(connection, absent)
         former = former_students.of_class(connection, class_.id)
     return render_template(
-        "classes/people.html", class_=class_, listing=Listing.of(students), absent=len(absent), seen=seen, former=former
-    )
-
-
-@for_teachers("POST", f"{CLASS}/admit")
-def admit(class_: Class) -> ResponseReturnValue:
-    with changing(class_) as connection:
-        joining.decide(
-            connection, services().catalog, class_.id, _ticked_students(), admit="refuse" not in request.form
-        )
-    return done("They are turned away." if "refuse" in request.form else "They are in the class.", "people")
-
-
-@for_teachers("POST", f"{CLASS}/joining")
-def set_joining(class_: Class) -> ResponseReturnValue:
-    is_open = "close" not in request.form
-    with changing(class_) as connection:
-        service.set_joining(connection, class_.id, is_open=is_open)
-    return done("There is a new join link." if is_open else "The join link no longer works.", "people")
-
-
-@for_teachers("POST", f"{CLASS}/links", again=people)
-def renew_links(class_: Class) -> ResponseReturnValue:
-    with changing(class_) as connection:
-        return links_page(connection, class_, _yet_to_come(class_, members.of_class(connection, class_.id)))
-
-
-@for_teachers("GET", CLASS + STUDENT)
-def person(class_: Class, student: Student) -> str:
-    tasks = agenda.in_class(services().database, services().catalog, class_, student.id)
-    with services().database.read() as connection:
-        seen = " ".join(roster_accounts.link_hashes(connection, [student.id]))
-    return render_template(
-        "classes/person.html",
+        "classes/people.html",
         class_=class_,
-        student=student,
-        tasks=tasks,
-        may_reset=student.may_be_reset_by(class_.owner_id),
+        listing=Listing.of(students),
+        absent=len(absent),
         seen=seen,
+        former=former,
+        form=form,
+        roster=RosterForm.to_show(form),
     )
-
-
-@for_teachers("POST", CLASS + STUDENT, again=person)
-def save_person(class_: Class, student: Student) -> ResponseReturnValue:
-    with changing(class_) as connection:
-        members.describe(connection, class_.id, student.id, typed("name"), typed("number"), typed("email"))
-    return done("The details are saved.", "person")
-
-
-@for_teachers("POST", f"{CLASS}{STUDENT}/link", again=person)
-def reset_link(class_: Class, student: Student) -> ResponseReturnValue:
-    if student.unused:  # their first link would admit them, where any later one only replaces a password
-        archiving.require_live(class_)
-    with changing(class_, even_if_archived=True) as connection:
-        return links_page(connection, class_, [student.id])
-
-
-@for_teachers("POST", f"{CLASS}{STUDENT}/remove")
-def remove_person(class_: Class, student: Student) -> ResponseReturnValue:
-    with changing(class_) as connection:
-        members.remove(connection, class_.id, student.id)
-        roster_accounts.drop_unused(connection, class_.id, Member.learner_id == student.id)
-    return done(f"{student.name} is no longer in the class.", "people")
-
-
-@for_teachers("POST", f"{CLASS}/former/erase", again=people)
-def erase_former_students(class_: Class) -> ResponseReturnValue:
-    if not (ids := _ticked_students()):
-        raise RefusalError(400, "Tick the names that you want to erase.")
-    with changing(class_, even_if_archived=True) as connection:
-        former_students.erase(connection, class_.id, ids)
-    return done("Their names and grades are erased.", "people")
-
-
-def links_page(connection: Connection, class_: Class, learner_ids: Sequence[int]) -> str:
-    """Makes the links and shows them, once: only their hashes are kept."""
-    # Reloading this page sends its form again, which must not void the links that have just been handed out.
-    if roster_accounts.link_hashes(connection, learner_ids) - set(typed("seen").split()):
-        raise RefusalError(409, "New links have been made already, and still work. To replace those too, ask again.")
-    tokens = roster_accounts.issue_links(connection, class_.owner_id, learner_ids)
-    if not tokens:
-        raise RefusalError(403, "You can make a link only for a learner's account that your own roster created.")
-    students = (student for student in members.of_class(connection, class_.id) if student.id in tokens)
-    slips = [(student, url_for("classes.welcome", token=tokens[student.id], _external=True)) for student in students]
-    lifetime = links.FIRST_LIFETIME if slips[0][0].unused else links.RESET_LIFETIME
-    sheet = base64.b64encode(spreadsheet.as_csv(spreadsheet.links(slips))).decode()
-    return render_template("classes/links.html", class_=class_, slips=slips, days=lifetime.days, sheet=sheet)
-
-
-def _ticked_students() -> list[int]:
-    return [id for id in request.form.getlist("student", type=int) if 0 < id < 2**31][:5000]
 
 
 def _yet_to_come(class_: Class, students: Sequence[Student]) -> list[int]:

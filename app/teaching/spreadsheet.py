@@ -9,10 +9,23 @@ from app.classes import clock
 from app.classes.members import Student
 from app.grading.former_students import Record
 from app.grading.grades import Grades
+from app.text.messages import gettext
 
 Cell = str | float | None
 
-_WHO = ("Name", "Student number", "Email", "Username")
+_WHO = (gettext("Name"), gettext("Student number"), gettext("Email"), gettext("Username"))
+_DETAILS = (
+    gettext("Assignment"),
+    gettext("Due"),
+    gettext("Points"),
+    gettext("Out of"),
+    gettext("Earned in time"),
+    gettext("With late work"),
+    gettext("Override reason"),
+    gettext("Attempts"),
+    gettext("Hints"),
+    gettext("Solutions seen"),
+)
 # A spreadsheet runs what starts with one of these. One that expects the other delimiter starts a cell there too.
 _FORMULA = r"(^|OTHER)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])"
 # It would read these as numbers or dates, and lose their zeros or digits.
@@ -36,8 +49,10 @@ def as_csv(rows: Iterable[Sequence[Cell]], *, decimal_comma: bool = False) -> by
 
 def gradebook(students: Sequence[Student], former: Sequence[Record], grades: Grades) -> Iterator[list[Cell]]:
     """A row for each student. Work that was never begun is left empty."""
-    titles = [f"{plan.title} (of {plan.points:g})" for plan in grades.plans]
-    yield [*_WHO, *titles, f"Total (of {sum(plan.points for plan in grades.plans):g})"]
+    titles = [
+        gettext("%(title)s (of %(points)s)", title=plan.title, points=f"{plan.points:g}") for plan in grades.plans
+    ]
+    yield [*_WHO, *titles, gettext("Total (of %(points)s)", points=f"{sum(plan.points for plan in grades.plans):g}")]
     for student in students:
         points = [None if grade.is_blank else grade.points for grade in grades.row(student.id)]
         yield [*_who(student), *points, round(sum(filter(None, points)), 2)]
@@ -48,8 +63,7 @@ def gradebook(students: Sequence[Student], former: Sequence[Record], grades: Gra
 
 def details(students: Sequence[Student], former: Sequence[Record], grades: Grades, zone: str) -> Iterator[list[Cell]]:
     """A row for each student and assignment."""
-    columns = "Assignment,Due,Points,Out of,Earned in time,With late work,Override reason,Attempts,Hints,Solutions seen"
-    yield [*_WHO, *columns.split(",")]
+    yield [*_WHO, *_DETAILS]
     for student in students:
         for grade in grades.row(student.id):
             due = clock.as_typed(grade.timing.due_at, zone).replace("T", " ")
@@ -59,21 +73,12 @@ def details(students: Sequence[Student], former: Sequence[Record], grades: Grade
             yield [*_who(student), grade.plan.title, due, *points, reason, *effort]
     for record in former:
         for plan in grades.plans:
-            yield [
-                record.name,
-                None,
-                None,
-                None,
-                plan.title,
-                None,
-                record.points.get(plan.id, 0),
-                plan.points,
-                *[None] * 6,
-            ]
+            points_of = record.points.get(plan.id, 0), plan.points
+            yield [record.name, None, None, None, plan.title, None, *points_of, *[None] * 6]
 
 
 def links(students: Iterable[tuple[Student, str]]) -> Iterator[list[Cell]]:
-    yield [*_WHO, "Link"]
+    yield [*_WHO, gettext("Link")]
     for student, link in students:
         yield [*_who(student), link]
 

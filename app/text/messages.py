@@ -3,7 +3,7 @@
 Write its text out in the call of `gettext` or `ngettext`, where Babel's extractor finds it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from gettext import NullTranslations
 from typing import Any, Self
 
@@ -37,6 +37,13 @@ class Message(str):
         for value in self.parameters.values():
             if isinstance(value, Message):
                 yield from value.ids()
+
+    def rewritten(self, change: Callable[[str], str]) -> Self:
+        """With `change` applied to each of its parameters or, if it has none, to its whole text."""
+        if not self.parameters:
+            return type(self)(change(str(self)).replace("%", "%%"), {})
+        parameters = {name: _rewritten(value, change) for name, value in self.parameters.items()}
+        return type(self)(self.id, parameters, self.plural)
 
     def as_json(self) -> dict[str, Any]:
         parameters = {
@@ -72,6 +79,12 @@ def sentences(first: Message, *others: Message | None) -> Message:
     for other in filter(None, others):
         first = gettext("%(first)s %(second)s", first=first, second=other)
     return first
+
+
+def _rewritten(value: Parameter, change: Callable[[str], str]) -> Parameter:
+    if isinstance(value, Message):
+        return value.rewritten(change)
+    return change(value) if isinstance(value, str) else value
 
 
 def _render(id: str, plural: str | None, parameters: Mapping[str, Parameter], translations: NullTranslations) -> str:

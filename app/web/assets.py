@@ -7,7 +7,7 @@ import mimetypes
 
 from flask import Blueprint, Response, abort, request
 
-from app import paths
+from app.settings import paths
 
 blueprint = Blueprint("assets", __name__)
 

@@ -1,11 +1,12 @@
-"""Reads a request's fields, from JSON in the API and from a form elsewhere, or refuses it with the reason."""
+"""Reads the fields of a call to the API from its JSON body, or refuses the call with the reason."""
 
 import json
 from collections.abc import Mapping
 
 from flask import g, request
 
-from app.errors import RefusalError
+from app.text.messages import gettext
+from app.text.refusals import InvalidError, TooLargeError
 from sandbox.protocol import MIB, storable
 
 MOST_CODE_BYTES = 100_000
@@ -20,8 +21,6 @@ def in_api() -> bool:
 
 
 def fields() -> Mapping[str, object]:
-    if not in_api():
-        return request.form
     if "fields" not in g:
         g.fields = _json_object(request.get_data(cache=False))
     parsed: Mapping[str, object] = g.fields
@@ -31,7 +30,7 @@ def fields() -> Mapping[str, object]:
 def text(name: str, most_bytes: int = 8192) -> str:
     value = optional_text(name, most_bytes)
     if value is None:
-        raise RefusalError(400, f'The field "{name}" is missing.')
+        raise InvalidError(gettext('The field "%(name)s" is missing.', name=name))
     return value
 
 
@@ -40,7 +39,7 @@ def optional_text(name: str, most_bytes: int) -> str | None:
     if value is None:
         return None
     if not isinstance(value, str):
-        raise RefusalError(400, f'The field "{name}" must be text.')
+        raise InvalidError(gettext('The field "%(name)s" must be text.', name=name))
     _require_size(name, len(value.encode(errors="replace")), most_bytes)
     return storable(value)
 
@@ -52,7 +51,7 @@ def code() -> str:
 def whole_number(name: str) -> int:
     value = fields().get(name)
     if type(value) is not int or not 0 <= value < 2**31 - 1:
-        raise RefusalError(400, f'The field "{name}" must be a whole number, 0 or more.')
+        raise InvalidError(gettext('The field "%(name)s" must be a whole number, 0 or more.', name=name))
     return value
 
 
@@ -63,7 +62,7 @@ def answer() -> object:
         return optional_text("answer", MOST_CODE_BYTES)
     parts = [*value, *value.values()] if isinstance(value, dict) else value
     if not isinstance(parts, list) or len(parts) > _MOST_ITEMS or not all(isinstance(part, str) for part in parts):
-        raise RefusalError(400, 'The field "answer" must be a text, or a short list or mapping of texts.')
+        raise InvalidError(gettext('The field "answer" must be a text, or a short list or mapping of texts.'))
     _require_size("answer", sum(map(len, parts)), MOST_CODE_BYTES)
     if isinstance(value, dict):
         return {storable(left): storable(right) for left, right in value.items()}
@@ -72,14 +71,21 @@ def answer() -> object:
 
 def _require_size(name: str, size: int, most: int) -> None:
     if size > most:
-        raise RefusalError(413, f'The field "{name}" is too long: {size:,} bytes, and the limit is {most:,}.')
+        raise TooLargeError(
+            gettext(
+                'The field "%(name)s" is too long: %(size)s bytes, and the limit is %(most)s.',
+                name=name,
+                size=size,
+                most=most,
+            )
+        )
 
 
 def _json_object(body: bytes) -> Mapping[str, object]:
     try:
         parsed = json.loads(body or b"{}")
     except (ValueError, RecursionError) as error:
-        raise RefusalError(400, f"The request's body is not valid JSON: {error}.") from None
+        raise InvalidError(gettext("The request's body is not valid JSON: %(error)s.", error=str(error))) from None
     if not isinstance(parsed, dict):
-        raise RefusalError(400, "The request's body must be a JSON object.")
+        raise InvalidError(gettext("The request's body must be a JSON object."))
     return parsed

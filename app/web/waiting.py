@@ -4,7 +4,8 @@ import contextlib
 import threading
 from collections.abc import Iterator
 
-from app.errors import RefusalError
+from app.text.messages import gettext
+from app.text.refusals import UnavailableError
 
 
 class WaitingRoom:
@@ -18,6 +19,6 @@ class WaitingRoom:
         with contextlib.ExitStack() as stack:
             for seats in (self._guest_seats, self._seats) if guest else (self._seats,):
                 if not seats.acquire(blocking=False):
-                    raise RefusalError(503, "The server is busy. Try again in a moment.", retry_after=1)
+                    raise UnavailableError(gettext("The server is busy. Try again in a moment."), retry_after=1)
                 stack.callback(seats.release)
             yield

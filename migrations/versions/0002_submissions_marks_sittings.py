@@ -41,6 +41,7 @@ def _verdict() -> list[sa.schema.SchemaItem]:
         sa.Column("score", sa.Double),
         sa.Column("parts", sa.JSON),
         sa.Column("feedback", sa.String),
+        sa.Column("feedback_id", sa.String),
         sa.Column("symptom", sa.String),
     ]
 
@@ -98,11 +99,14 @@ def _marks(offset: int) -> None:
         sa.Column("assignment_id", sa.Integer),
         *_verdict(),
     )
+    # The feedback was plain text, and becomes a JSON string.
+    quoted = "json_quote(feedback)" if op.get_bind().dialect.name == "sqlite" else "CAST(to_json(feedback) AS text)"
+    verdict = f"content_hash, score, CASE WHEN feedback IS NOT NULL THEN {quoted} END, symptom"
     # Each verdict was given when the one before it was replaced or, if it is the first, when the attempt arrived.
     op.execute(f"""
         INSERT INTO marks (id, submission_id, source, given_at, {_VERDICT})
         SELECT id, attempt_id, CASE WHEN since IS NULL THEN 'check' ELSE 'regrade' END,
-            coalesce(since, (SELECT arrived_at FROM attempts WHERE attempts.id = attempt_id)), {_VERDICT}
+            coalesce(since, (SELECT arrived_at FROM attempts WHERE attempts.id = attempt_id)), {verdict}
         FROM (
             SELECT *, lag(replaced_at) OVER (PARTITION BY attempt_id ORDER BY id) AS since FROM former_verdicts
         ) AS former
@@ -110,7 +114,7 @@ def _marks(offset: int) -> None:
     op.execute(f"""
         INSERT INTO marks (id, submission_id, source, given_at, {_VERDICT})
         SELECT id + {offset}, id, CASE WHEN since IS NULL THEN 'check' ELSE 'regrade' END,
-            coalesce(since, arrived_at), {_VERDICT}
+            coalesce(since, arrived_at), {verdict}
         FROM attempts LEFT JOIN (
             SELECT attempt_id, max(replaced_at) AS since FROM former_verdicts GROUP BY attempt_id
         ) AS former ON attempt_id = id

@@ -8,7 +8,7 @@ from sqlalchemy import text
 from app.accounts import admin, identities, passwords
 from app.accounts.identities import Person
 from app.accounts.visitors import Visitor, recognise
-from app.errors import RefusalError
+from app.text.refusals import NotAllowedError, RefusalError
 from tests.support import eventually
 from tests.support.accounts import accounts_of, rung_user, token_in, use_link, user
 from tests.support.server import PASSWORD
@@ -86,7 +86,7 @@ def test_a_provider_sign_in_waits_for_the_operators_transaction_and_is_refused(p
         shut(connection, admin.find(connection, "ada"))
         sign_in = pool.submit(accounts.sign_in_as, Visitor.new_guest(), PERSON)
         wait_until_blocked(postgres_site)
-    assert sign_in.exception().status == 403
+    assert type(sign_in.exception()) is NotAllowedError
 
 
 def test_disabling_waits_for_a_sign_in_that_is_being_written_and_ends_it(postgres_site, monkeypatch):

@@ -6,7 +6,7 @@ from sqlalchemy import select, update
 
 from app.accounts import throttle
 from app.accounts.models import Learner, SignIn
-from app.database import now
+from app.storage.database import now
 from tests.support.accounts import user
 from tests.support.server import PASSWORD
 
@@ -167,7 +167,7 @@ def test_a_guest_who_keeps_coming_keeps_their_cookie_and_their_work(site, monkey
     guest.check("print(1)")
     assert "Set-Cookie" not in guest.get("/").headers
     later = now() + timedelta(days=399)
-    for module in ("session", "visitors"):
-        monkeypatch.setattr(f"app.accounts.{module}.now", lambda: later)
+    for module in ("web.session", "accounts.visitors"):
+        monkeypatch.setattr(f"app.{module}.now", lambda: later)
     assert "Set-Cookie" in guest.get("/").headers
     assert guest.progress()["c/l/s"]["best_score"] == 1

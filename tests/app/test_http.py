@@ -77,9 +77,9 @@ def test_waiting_checks_leave_threads_for_pages(make_site):
 
 
 def test_no_database_connection_is_held_while_code_runs(site, one_step, monkeypatch):
-    held, run = [], site.services.runner.run
+    held, run = [], site.services.runner.run_on
     pool = site.services.database.engine.pool
-    monkeypatch.setattr(site.services.runner, "run", lambda *job: held.append(pool.checkedout()) or run(*job))
+    monkeypatch.setattr(site.services.runner, "run_on", lambda *job: held.append(pool.checkedout()) or run(*job))
     one_step(solution="print(1)", attempts=2).check("print(1)")
     assert held == [0, 0, 0]
 

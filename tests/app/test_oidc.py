@@ -13,8 +13,8 @@ import requests
 from flask import Flask
 from sqlalchemy import select
 
+from app.account_pages.provider import Provider
 from app.accounts.models import Learner
-from app.accounts.provider import Provider
 from app.settings import Settings
 from tests.support import provider as providers
 from tests.support.accounts import rung_user, user
@@ -211,7 +211,7 @@ def test_a_provider_that_goes_down_is_named_and_passwords_still_work(make_site):
 
 
 def test_a_provider_that_never_answers_is_given_up(make_site, provider, monkeypatch):
-    monkeypatch.setattr("app.accounts.provider.TIMEOUT_SECONDS", 0.1)
+    monkeypatch.setattr("app.account_pages.provider.TIMEOUT_SECONDS", 0.1)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         site = make_site(**{**provider.settings, "oidc_issuer": f"http://127.0.0.1:{silent.getsockname()[1]}"})
         assert "Rung cannot reach" in come_back(site.browser(), "/oidc/signin").text

@@ -6,7 +6,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from app.database import Model, NewerDatabaseError
+from app.storage.database import Model, NewerDatabaseError
 
 LESSON = """
 title: T

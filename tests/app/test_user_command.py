@@ -12,8 +12,8 @@ from app.accounts import admin, identities, links
 from app.accounts.identities import Person
 from app.accounts.models import Learner
 from app.classes.models import Class
-from app.errors import RefusalError
 from app.settings import Settings
+from app.text.refusals import RefusalError
 from tests.support.accounts import rung_user, token_in, use_link, user
 from tests.support.server import PASSWORD, RUNG, Server
 

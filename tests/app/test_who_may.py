@@ -5,7 +5,7 @@ import re
 import pytest
 from sqlalchemy import select
 
-from app.database import Model
+from app.storage.database import Model
 from tests.support.school import LAB, RIGHT, School, at
 
 WHO = ("guest", "outsider", "student", "other teacher", "owner")
@@ -94,7 +94,7 @@ ROUTES = {
     "GET /signup": everyone(200),
     "POST /signup": everyone(400),
     "GET /signin": everyone(200),
-    "POST /signin": everyone(400),
+    "POST /signin": everyone(IN),
     "GET /oidc/signin": everyone(404),
     "GET /oidc/callback": everyone(404),
     "GET /account/connect": everyone(404),
@@ -105,7 +105,7 @@ ROUTES = {
     "POST /account": accounts(400),
     "GET /account/export": everyone(200),
     "GET /account/delete": accounts(200),
-    "POST /account/delete": accounts(400),
+    "POST /account/delete": accounts(403),
     "GET /api/session": everyone(200),
     "POST /api/users": everyone(400),
     "POST /api/session": everyone(400),

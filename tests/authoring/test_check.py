@@ -6,10 +6,9 @@ import subprocess
 
 import pytest
 
-from app import paths
 from app.authoring.check import check_lessons, started_runners
 from app.catalog.catalog import Catalog
-from app.settings import Settings
+from app.settings import Settings, paths
 from tests.support import write
 from tests.support.server import RUNG
 

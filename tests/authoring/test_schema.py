@@ -5,8 +5,8 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
-from app import paths
 from app.cli import main
+from app.settings import paths
 
 
 @pytest.fixture(scope="module")

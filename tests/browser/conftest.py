@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from app import paths
+from app.settings import paths
 from tests.browser.pages import PATIENCE_MS, Tab
 from tests.support.chromium import environment_with_wide_font, program
 from tests.support.server import Server

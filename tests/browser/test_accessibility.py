@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from app import paths
 from app.catalog.catalog import Catalog
+from app.settings import paths
 from tests.browser.pages import CODE_STEP
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}

@@ -5,7 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from app import paths
+from app.settings import paths
 from tests.browser.pages import CODE_STEP
 from tests.support import provider as providers
 from tests.support.server import PASSWORD, Server

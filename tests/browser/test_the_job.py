@@ -3,7 +3,7 @@
 import yaml
 from playwright.sync_api import expect
 
-from app import paths
+from app.settings import paths
 
 
 def solutions(lesson):

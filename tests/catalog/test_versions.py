@@ -8,8 +8,8 @@ import pytest
 from app.authoring import grading_checks
 from app.catalog.loader import load_lesson
 from app.checking.keys import Match
+from app.checking.spec import Prose
 from app.kinds.code import CodeStep
-from app.spec import Prose
 from tests.support import write
 
 LESSON = {

@@ -5,7 +5,7 @@ import re
 import pytest
 from sqlalchemy import select
 
-from app.database import Model
+from app.storage.database import Model
 from tests.support.accounts import rung_user
 from tests.support.school import LAB, PRACTICE, PUBLIC_LAB, RIGHT, School, at, links_on, send, words
 from tests.support.server import PASSWORD

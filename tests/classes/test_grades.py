@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from sqlalchemy import event, update
 
 from app.classes import clock
-from app.errors import RefusalError
 from app.grading.models import Entry
 from app.learning import receipts
 from app.progress.models import Submission
 from app.teaching import spreadsheet
+from app.text.refusals import RefusalError
 from tests.support.school import LAB, RIGHT, School, at, words
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from app.cli import main
 from app.grading.models import Regrade
 from app.progress.models import Mark, Submission
-from app.web import server_note
+from app.server import server_note
 from tests.support.school import LAB, PRACTICE, PUBLIC_LAB, RIGHT, School, words
 
 WRONG_LAB = PUBLIC_LAB.replace("print(2 * n)", "print(3 * n)")

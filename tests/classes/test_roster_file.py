@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.classes import roster_file
-from app.errors import RefusalError
+from app.text.refusals import RefusalError
 
 CLEAN = "Name,Student number,Email\nZoë Müller,0017,zoe@example.org\nAl O’Roe,18,al@example.org\n"  # noqa: RUF001
 PEOPLE = [("Zoë Müller", "0017", "zoe@example.org"), ("Al O\u2019Roe", "18", "al@example.org")]
@@ -89,7 +89,7 @@ def test_whatever_is_left_out_or_assumed_is_said():
         ('Name,ID\n"Jo,1\nAl,2\n', "Line 2: a quote"),
         ('Name,ID\n"Jo,1\nAl,2', "Line 2: a quote"),
         ("Name,ID\nJo,2.01935E+11\n", "Line 2: a spreadsheet has cut the student number"),
-        ("Name,ID\nJo,1\nAl,1\n", 'Line 3: the student number "1" is also on line 2'),
+        ("Name,ID\nJo,1\nAl,1\n", 'Line 3: "1" is also on line 2'),
         ("Name\n" + "x" * 201, "Line 2: a cell is too long"),
         ("Name\n" + "Jo\n" * 2001, "2,000 students"),
         ("Name\n" + " " * 2**20, "1 MiB"),

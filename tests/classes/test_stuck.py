@@ -1,5 +1,8 @@
 """Where the class is stuck."""
 
+from sqlalchemy import select
+
+from app.progress.models import Mark
 from tests.support.school import PUBLIC_LAB, RIGHT, words
 
 
@@ -23,6 +26,28 @@ def test_wrong_answers_are_grouped_by_what_they_do_and_ranked_by_students(either
     assert "1 student a x" in gaps
 
 
+def test_wrong_values_are_grouped_by_the_messages_id_and_not_by_its_wording(either_school):
+    school = either_school
+    school.site.add("title: Lab\nsteps: [{id: s, kind: code, solution: x = 5, inspect: x}]")
+    assignment = school.assign()
+    told = {school.student(name).check(code)["feedback"] for name, code in (("ada", "x = 71"), ("bob", "x = 83"))}
+    school.student("cy").check("x = 'five'")
+    page = words(school.page(assignment))
+    assert len(told) == 2
+    assert (page.count("2 students"), page.count("1 student ")) == (1, 1)
+
+
+def test_a_mark_keeps_the_id_and_parameters_of_its_message(either_school):
+    school = either_school
+    school.site.add("title: Lab\nsteps: [{id: s, kind: code, solution: x = 'a', inspect: x}]")
+    told = school.student("ada").check("x = '100% \\0'")["feedback"]
+    with school.site.services.database.read() as connection:
+        stored = connection.scalar(select(Mark.feedback))
+    assert stored == told
+    assert "100%" in told
+    assert not any("100" in id for id in stored.ids())
+
+
 def test_a_long_list_of_those_who_are_stuck_is_cut_short_with_a_link_to_all(school):
     assignment = school.assign()
     for number in range(21):
@@ -40,4 +65,4 @@ def test_a_failed_hidden_case_leaves_nothing_of_itself_in_the_students_export(sc
     ada.check("t = input(); print(1 if t == 'a' else t)")
     ada.check("t = input(); print({'a': 1}[t])")
     assert "SECRET" not in ada.get("/account/export").text
-    assert "on a hidden case" in words(school.page(assignment))
+    assert "On a hidden case" in words(school.page(assignment))

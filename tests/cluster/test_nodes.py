@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 
-from app import postgres
-from app.database import Database
 from app.settings import Settings
+from app.storage import postgres
+from app.storage.database import Database
 from sandbox.client import RunnerClient, WrongTokenError
 from sandbox.protocol import Caller, Job
 from tests.support import eventually

@@ -9,6 +9,7 @@ import pytest
 from sandbox.client import OtherVersionError, RunnerClient
 from sandbox.config import RunnerConfig
 from sandbox.launch import LocalRunner
+from sandbox.pinning import PinnedRunner
 from sandbox.protocol import Caller, Job
 from tests.support.cluster import TOKEN, Proxy
 from tests.support.site import Site
@@ -42,14 +43,12 @@ def test_learners_are_judged_against_a_solution_from_their_own_runner(client, st
     assert len({guest.step("run", code=PROGRAM).json["stdout"] for guest in guests}) == 2
 
 
-def test_a_thread_is_told_before_its_results_come_from_another_version(client):
-    printed_under, changes = {}, 0
+def test_a_pinned_runner_never_gives_a_result_from_another_version(client):
+    runner, printed, others = PinnedRunner(client), set(), set()
     for number in range(40):
-        fingerprint = client.fingerprint
         try:
-            printed_under.setdefault(fingerprint, set()).add(client.run(Job(PROGRAM), Caller(str(number))).stdout)
-        except OtherVersionError:
-            changes += 1
-            assert client.fingerprint != fingerprint
-    assert changes
-    assert [len(printed) for printed in printed_under.values()] == [1, 1]
+            printed.add(runner.run(Job(PROGRAM), Caller(str(number))).stdout)
+        except OtherVersionError as error:
+            others.add(error.fingerprint)
+    assert len(printed) == len(others) == 1
+    assert runner.fingerprint not in others

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from app.web import server_note
+from app.server import server_note
 from tests.support import eventually, found, has_ended, write
 from tests.support.cluster import HELD
 from tests.support.server import RUNG, Server

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from app import paths
+from app.settings import paths
 from tests.support.server import Server
 
 STEP = "/api/steps/clustering/k-means-by-hand/assign"

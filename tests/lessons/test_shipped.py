@@ -6,13 +6,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from app import paths
 from app.catalog.catalog import Catalog
 from app.catalog.context import context_for
 from app.checking.checker import Checker
 from app.checking.oracle import Oracle
 from app.kinds import KINDS
-from app.settings import Settings
+from app.settings import Settings, paths
 from sandbox.protocol import Caller
 from tests.support.server import RUNG
 

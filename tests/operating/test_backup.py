@@ -6,9 +6,9 @@ import pytest
 from sqlalchemy import func, insert, select
 
 from app.accounts.models import Learner
-from app.backup import archive, copying
-from app.database import now
 from app.progress.models import Draft
+from app.storage.backup import archive, copying
+from app.storage.database import now
 from tests.support.installs import Install
 
 

@@ -7,12 +7,12 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, insert, select, update
 
-from app import housekeeping
 from app.accounts.models import Learner, Link, SignIn
 from app.checking.store import StoredResult
-from app.database import Database, Model, now
 from app.grading.models import Proposal, Regrade
 from app.progress.models import Draft, KeptText, Reveal, Submission
+from app.server import housekeeping
+from app.storage.database import Database, Model, now
 from tests.support import eventually
 from tests.support.server import Server
 

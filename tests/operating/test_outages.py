@@ -5,8 +5,8 @@ import contextlib
 import pytest
 from sqlalchemy import select
 
-from app import database, postgres
 from app.accounts.models import Learner
+from app.storage import database, postgres
 from tests.support import postgres as servers
 
 

@@ -9,10 +9,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import delete, insert
 
-from app import paths
 from app.accounts.models import Learner, Try
-from app.backup import ids
-from app.database import Database, Model, now, revision_of
+from app.settings import paths
+from app.storage.backup import ids
+from app.storage.database import Database, Model, now, revision_of
 from tests.support import write
 from tests.support.installs import IDS, Install
 

@@ -7,9 +7,9 @@ import zipfile
 import psycopg
 import pytest
 
-from app import postgres
-from app.backup import archive, ids
-from app.database import UNAVAILABLE, Database
+from app.storage import postgres
+from app.storage.backup import archive, ids
+from app.storage.database import UNAVAILABLE, Database
 from tests.support import eventually
 from tests.support import postgres as postgres_servers
 from tests.support.installs import Install

@@ -4,7 +4,7 @@ import subprocess
 
 from sqlalchemy import inspect
 
-from app.database import Model
+from app.storage.database import Model
 from tests.support.server import RUNG
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from app import paths
+from app.settings import paths
 from sandbox.config import RunnerConfig
 from sandbox.launch import LocalRunner
 from sandbox.protocol import Caller, Job

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app import paths
+from app.settings import paths
 from sandbox import canaries
 from sandbox.canaries import REACHED, REFUSED, Canary
 from sandbox.confine.syscalls import number

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from app.accounts.service import Accounts
 from app.accounts.visitors import Visitor
 from app.cli import main
+from app.grading.account_work import AccountWork
 from tests.support.server import PASSWORD
 
 
@@ -22,7 +23,7 @@ def token_in(result):
 
 
 def accounts_of(site):
-    return Accounts(site.services.database, timedelta(days=1), "127.0.0.1")
+    return Accounts(site.services.database, timedelta(days=1), "127.0.0.1", AccountWork(site.services.catalog))
 
 
 def use_link(site, token):

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from app import paths
+from app.settings import paths
 from tests.support import eventually, found, unavailable, write
 from tests.support.ports import reserve_port
 from tests.support.server import Learner, RunnerNode, Server

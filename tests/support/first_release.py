@@ -7,7 +7,7 @@ import venv
 from dataclasses import dataclass
 from pathlib import Path
 
-from app import paths
+from app.settings import paths
 
 COMMIT = "e483cf2"
 

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 from sqlalchemy import MetaData, insert, select
 
 from app.cli import main
-from app.database import Database, Model
 from app.settings import Settings
+from app.storage.database import Database, Model
 
 IDS = (2, 5, 9)
 _TEXTS = ("", "\\N\t\\.\r\n'\"%s :x 007 é 🪜", "1e3")

@@ -9,8 +9,8 @@ from datetime import timedelta
 from sqlalchemy import select, update
 
 from app.accounts.models import Learner
-from app.database import now
 from app.grading.models import Assignment
+from app.storage.database import now
 from tests.support.server import PASSWORD
 
 LAB = """

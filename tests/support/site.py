@@ -2,8 +2,8 @@
 
 from jinja2 import BytecodeCache
 
+from app.server.factory import create_app
 from app.settings import Settings
-from app.web.factory import create_app
 from tests.support import write
 from tests.support.server import PASSWORD
 

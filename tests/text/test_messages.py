@@ -12,7 +12,7 @@ from babel.messages.frontend import parse_mapping_cfg
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app import paths
+from app.settings import paths
 from app.text.messages import Message, gettext, ngettext, sentences, verbatim
 from app.text.wording import listed
 

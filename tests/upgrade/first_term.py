@@ -10,13 +10,13 @@ import re
 import sys
 from pathlib import Path
 
+from app.database import Model
 from click.testing import CliRunner
 from observing import observe
 from sqlalchemy import func, insert, select
 
 from app.accounts.models import Identity
 from app.cli import main
-from app.database import Model
 from sandbox.config import RunnerConfig
 from sandbox.launch import LocalRunner
 from tests.support.school import LAB, RIGHT, School, at, links_on

@@ -14,7 +14,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import make_url
 
-from app.database import Model
+from app.storage.database import Model
 from tests.support.first_release import FirstRelease
 from tests.support.installs import Install
 from tests.support.school import RIGHT, send, words
@@ -28,7 +28,7 @@ UNTOUCHED += ("members", "overrides", "stored_results")
 DIE_AT = """
 import os, signal, sys
 from sqlalchemy import event
-from app.database import Database
+from app.storage.database import Database
 from app.settings import Settings
 
 database = Database(Settings(data=sys.argv[1], database_url=sys.argv[2] or None))

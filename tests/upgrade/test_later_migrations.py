@@ -7,9 +7,9 @@ import textwrap
 import pytest
 from sqlalchemy import delete
 
-from app import paths
 from app.classes.models import Class
-from app.database import Database, MigrationError, revision_of, upgrade
+from app.settings import paths
+from app.storage.database import Database, MigrationError, revision_of, upgrade
 from tests.support import write
 from tests.support.installs import Install
 

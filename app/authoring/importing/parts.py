@@ -8,8 +8,8 @@ from app.authoring.importing.blocks import Question
 from app.authoring.importing.notebook import tidy
 from app.authoring.importing.regions import PLACEHOLDER
 from app.authoring.importing.source import is_filler, is_literal, names, span, statements, without
+from app.checking.spec import parse
 from app.checking.syntax import bare_comparisons
-from app.spec import parse
 
 _MOST_HEAD_LINES = 500
 

@@ -1,0 +1,1 @@
+"""The pages and the API for signing up and in, and for one's own account."""

@@ -1,0 +1,266 @@
+"""What assignments mean for one visitor at one lesson: whether it opens, what counts, and when solutions show."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, and_, bindparam, func, select
+
+from app.accounts.visitors import Visitor
+from app.catalog.catalog import Catalog
+from app.catalog.models import Lesson
+from app.checking.verdict import passes
+from app.classes import clock
+from app.classes.models import Class, Member
+from app.grading.models import Assignment, Entry, Sitting, SittingReveal
+from app.grading.timing import Timing
+from app.kinds.base import Step
+from app.progress import reveals, standings, submissions
+from app.progress.models import Submission
+from app.progress.standings import Standing
+from app.storage.database import Database
+from app.text.messages import Message, gettext
+from app.text.refusals import NotAllowedError, SignInNeededError
+
+_OF_LESSONS = Assignment.lesson.in_(bindparam("names", expanding=True))
+_LIVE = select(Assignment.lesson, Assignment.exclusive, Assignment.opens_at, Assignment.due_at).join(Class)
+_LIVE = _LIVE.where(_OF_LESSONS, ~Class.archived)
+_SEATS = (
+    select(Assignment.lesson, Assignment.class_id, Class.name, Class.time_zone, Class.archived, Member.state)
+    .add_columns(Assignment.opens_at, Assignment.due_at)
+    .add_columns(Sitting.id, Sitting.due_at.label("own_due_at"), Sitting.extra_attempts)
+    .join_from(Member, Class)
+    .join(Assignment)
+    .outerjoin(Sitting, and_(Sitting.assignment_id == Assignment.id, Sitting.learner_id == Member.learner_id))
+    .where(Member.learner_id == bindparam("learner"), Member.state != "removed", _OF_LESSONS)
+)
+_STANDINGS = (
+    select(Entry.sitting_id, Entry.step, func.max(Entry.score), func.count(), func.max(Entry.arrived_at))
+    .where(Entry.sitting_id.in_(bindparam("sittings", expanding=True)))
+    .group_by(Entry.sitting_id, Entry.step)
+)
+
+
+@dataclass(frozen=True)
+class Seat:
+    """The visitor in one class that has assigned the lesson."""
+
+    lesson_name: str
+    class_id: int
+    class_name: str
+    time_zone: str
+    archived: bool
+    timing: Timing
+    """With the visitor's extension."""
+    sitting_id: int | None
+    """None while they wait to be admitted."""
+    extra_attempts: int
+
+
+def seats_at(connection: Connection, learner_id: int | None, lesson_names: Sequence[str]) -> list[Seat]:
+    """By due time."""
+    rows = connection.execute(_SEATS, {"learner": learner_id, "names": lesson_names})
+    return sorted(map(_seat, rows), key=lambda seat: seat.timing.due_at)
+
+
+def standings_in(connection: Connection, sitting_ids: Sequence[int]) -> dict[int, dict[str, Standing]]:
+    """By sitting and step."""
+    found: dict[int, dict[str, Standing]] = {id: {} for id in sitting_ids}
+    rows = connection.execute(_STANDINGS, {"sittings": sitting_ids}) if found else ()
+    for sitting_id, key, best, count, last in rows:
+        found[sitting_id][key] = Standing(best, count, last)
+    return found
+
+
+class LessonPolicy:
+    def __init__(
+        self, database: Database, catalog: Catalog, visitor: Visitor, lesson: Lesson, seats: list[Seat] | None = None
+    ) -> None:
+        """Without `seats`, they are read when they are first needed."""
+        self.database = database
+        self.catalog = catalog
+        self.visitor = visitor
+        self.lesson = lesson
+        self._seats = [] if visitor.username is None else seats
+        # `was` names either the lesson's former self, or another that still exists and that a step has moved from.
+        # An assignment of the other still gets that step's points, but it does not open this lesson.
+        self._own_names = {name for name in lesson.names if name == lesson.name or not catalog.has_lesson(name)}
+
+    def load(self, connection: Connection, *, again: bool = False) -> None:
+        """Reads the seats on a connection that the caller holds already, so that it never waits for a second."""
+        if self.visitor.username is not None and (again or self._seats is None):
+            self._seats = seats_at(connection, self.visitor.learner_id, self.lesson.names)
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [seat for seat in self._all_seats if seat.lesson_name in self._own_names]
+
+    @property
+    def _all_seats(self) -> list[Seat]:
+        # Not a cached_property: on Python 3.11, all instances would wait for each other's query.
+        if self._seats is None:
+            with self.database.read() as connection:
+                self.load(connection)
+        return self._seats or []
+
+    @property
+    def sittings(self) -> dict[int, Seat]:
+        """By id, those of classes that are not archived."""
+        return _live(self.seats)
+
+    @property
+    def as_teacher(self) -> bool:
+        """A teacher who takes the lesson in somebody's class is a student in it."""
+        return self.visitor.teaches and all(seat.archived for seat in self.seats)
+
+    @property
+    def shown_seat(self) -> Seat | None:
+        """The one that is due next. Failing that it is the last that was due, or one of an archived class."""
+        live = list(self.sittings.values())
+        coming = (seat for seat in live if not seat.timing.has_passed)
+        return next(coming, None) or next(reversed(live or [seat for seat in self.seats if seat.sitting_id]), None)
+
+    # Whether the lesson is open
+
+    def refusal(self) -> NotAllowedError | None:
+        """Why the visitor may not enter, if they may not."""
+        if not self.lesson.spec.graded:
+            return None
+        if self.visitor.username is None:
+            return SignInNeededError(gettext("This lesson is graded. Sign in to take it."))
+        if any(seat.timing.has_opened for seat in self.sittings.values()) or self.as_teacher:
+            return None
+        with self.database.read() as connection:
+            assigned = connection.execute(_LIVE, {"names": self.lesson.names}).all()
+        left_open = any(
+            Timing(row.opens_at, row.due_at).has_opened for row in assigned if row.lesson in self._own_names
+        )
+        if (self.lesson.spec.public or left_open) and not any(row.exclusive for row in assigned):
+            return None
+        return NotAllowedError(self._why_closed(is_assigned=bool(assigned)))
+
+    def _why_closed(self, *, is_assigned: bool) -> Message:
+        if openings := [(at, seat.time_zone) for seat in self.sittings.values() if (at := seat.timing.opens_at)]:
+            return gettext("This lesson opens on %(time)s.", time=clock.shown(*min(openings)))
+        if any(not seat.archived for seat in self.seats):
+            return gettext("This lesson opens once your teacher has admitted you to the class.")
+        if name := next((seat.class_name for seat in self.seats if seat.sitting_id), None):
+            return gettext("%(name)s is archived, so this lesson is closed. Your grade in it is final.", name=name)
+        if is_assigned:
+            return gettext(
+                "This lesson is an assignment, and opens only to its classes. If you are in one, use its link to join."
+            )
+        return gettext(
+            "This lesson is graded, and is closed until a teacher assigns it to your class. "
+            "Its author can open it to everybody with `public: true`."
+        )
+
+    # What counts
+
+    def counting(self, time: datetime) -> dict[int, Seat]:
+        """The sittings that work done at this time goes into. In a graded lesson they have to have opened."""
+        graded = self.lesson.spec.graded
+        return {id: seat for id, seat in _live(self._all_seats).items() if not graded or seat.timing.was_open_at(time)}
+
+    @property
+    def sitting_id(self) -> int | None:
+        """The sitting that the visitor works in: one that is running or, failing that, the last to end."""
+        if running := self._running:
+            return max(running, key=lambda id: (running[id].extra_attempts, id))
+        return next((id for id, seat in reversed(self.sittings.items()) if seat.timing.has_opened), None)
+
+    @property
+    def _running(self) -> dict[int, Seat]:
+        return {id: seat for id, seat in self.sittings.items() if seat.timing.is_running}
+
+    @property
+    def fresh_start(self) -> int | None:
+        """The sitting whose submissions alone count for the visitor. None where all that they have done counts."""
+        return self.sitting_id if self.lesson.spec.graded else None
+
+    def standing(self, connection: Connection, learner_id: int | None, step: Step) -> Standing:
+        keys = self.lesson.keys(step)
+        if sitting_id := self._fresh_start_on(connection):
+            return standings.combined(standings_in(connection, [sitting_id])[sitting_id], keys)
+        return standings.combined(standings.of_learner(connection, learner_id, keys), keys)
+
+    def passing_code(self, connection: Connection, step: Step) -> str | None:
+        passed = None
+        if sitting_id := self._fresh_start_on(connection):
+            passed = Submission.id.in_(
+                select(Entry.submission_id).where(Entry.sitting_id == sitting_id, passes(Entry.score))
+            )
+        return submissions.passing_code(connection, self.visitor.learner_id, self.lesson.keys(step), passed)
+
+    def revealed(self, connection: Connection, step: Step) -> set[str]:
+        keys = self.lesson.keys(step)
+        if sitting_id := self._fresh_start_on(connection):
+            here = SittingReveal.sitting_id == sitting_id, SittingReveal.step.in_(keys)
+            return set(connection.scalars(select(SittingReveal.what).where(*here)))
+        return reveals.seen(connection, self.visitor.learner_id, keys)
+
+    def attempts_left(self, step: Step, standing: Standing, connection: Connection | None = None) -> int | None:
+        """None if there is no limit. In several classes at once, it is the most that any of them leaves."""
+        if self.lesson.attempt_limit(step) is None:
+            return None
+        if self.fresh_start is None:
+            return self._left(step, standing, max((seat.extra_attempts for seat in self.sittings.values()), default=0))
+        if len(self._running) < 2:
+            return self._left(step, standing, self.sittings[self.fresh_start].extra_attempts)
+        with contextlib.nullcontext(connection) if connection else self.database.read() as reader:
+            return max(self.attempts_left_in(reader, step, self._running).values())
+
+    def attempts_left_in(self, connection: Connection, step: Step, sittings: dict[int, Seat]) -> dict[int, int]:
+        """By sitting, for a step that has a limit."""
+        so_far, keys = standings_in(connection, list(sittings)), self.lesson.keys(step)
+        return {
+            id: self._left(step, standings.combined(so_far[id], keys), seat.extra_attempts)
+            for id, seat in sittings.items()
+        }
+
+    def _left(self, step: Step, standing: Standing, extra_attempts: int) -> int:
+        return max(0, (self.lesson.attempt_limit(step) or 0) + extra_attempts - standing.attempts)
+
+    def _fresh_start_on(self, connection: Connection) -> int | None:
+        if self.lesson.spec.graded:
+            self.load(connection)
+        return self.fresh_start
+
+    # Whether solutions show
+
+    def why_no_solution(self, step: Step, standing: Standing) -> Message | None:
+        """None if the visitor may see the solution. The same goes for explanations, and for the marks on gaps."""
+        shown = self.lesson.solutions(step)
+        if shown == "never":
+            return gettext("This answer is not shown.") if step.is_quiz else gettext("This solution is not shown.")
+        if self.as_teacher:
+            return None
+        # Archiving a class early does not bring its due time forward.
+        waits = self.lesson.spec.graded and any(
+            seat.sitting_id and not seat.timing.has_passed for seat in self._all_seats
+        )
+        needs_pass = shown == "after_pass" and not standing.passed
+        return _SOLUTION_OPENS.get((step.is_quiz, waits, needs_pass))
+
+
+_SOLUTION_OPENS = {
+    (False, True, False): gettext("The solution opens after the due time."),
+    (False, False, True): gettext("The solution opens once you have passed."),
+    (False, True, True): gettext("The solution opens after the due time, once you have passed."),
+    (True, True, False): gettext("The answer opens after the due time."),
+    (True, False, True): gettext("The answer opens once you have passed."),
+    (True, True, True): gettext("The answer opens after the due time, once you have passed."),
+}
+
+
+def _live(seats: list[Seat]) -> dict[int, Seat]:
+    return {seat.sitting_id: seat for seat in seats if seat.sitting_id and not seat.archived}
+
+
+def _seat(row: Any) -> Seat:
+    timing = Timing(row.opens_at, row.due_at).extended_to(row.own_due_at)
+    sitting_id = row.id if row.state == "in" else None
+    extra_attempts = row.extra_attempts or 0
+    return Seat(row.lesson, row.class_id, row.name, row.time_zone, row.archived, timing, sitting_id, extra_attempts)

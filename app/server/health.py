@@ -1,0 +1,20 @@
+"""/healthz: 200 while the database and the runner both answer."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from app.accounts.models import Learner
+from app.web.services import services
+
+blueprint = Blueprint("health", __name__)
+
+
+@blueprint.get("/healthz")
+def healthz() -> ResponseReturnValue:
+    with services().database.read() as connection:
+        connection.execute(select(Learner.id).limit(1))
+    # A load balancer asks only for this much: without runners, a node can still show pages and save drafts.
+    if request.args.get("only") != "database":
+        services().runner.check_health()
+    return {"status": "ok"}

@@ -1,0 +1,93 @@
+"""Clears what nobody will come back for. Every web process does this, and any number may at once."""
+
+import logging
+import threading
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, delete, exists, select
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.orm import InstrumentedAttribute
+
+from app.accounts.models import Learner, Link, SignIn
+from app.checking.store import StoredResult
+from app.grading.models import Regrade
+from app.progress.models import Draft, KeptText, Reveal, Submission
+from app.settings import Settings
+from app.storage.database import Database, now
+
+log = logging.getLogger(__name__)
+
+_PERIOD_SECONDS = 3600
+_ENDED_SIGN_INS = timedelta(days=7)
+_REGRADES = timedelta(weeks=4)
+# A key does not tell whether a lesson still asks for it. If one does, its result is simply computed again.
+_STORED_RESULTS = timedelta(days=30)
+# Resting this many times as long as a batch took leaves the database to learners for most of the time.
+_REST = 4
+
+
+@dataclass(frozen=True)
+class _Chore:
+    key: InstrumentedAttribute[Any]
+    stale: ColumnElement[bool]
+    batch: int
+    """Rows for one transaction: few, where each takes many others along."""
+
+
+def start(database: Database, settings: Settings) -> None:
+    """Sweeps now and then every hour, for as long as the process lives. Call it after any fork."""
+    threading.Thread(target=_keep_house, args=(database, settings), name="housekeeping", daemon=True).start()
+
+
+def sweep(database: Database, settings: Settings) -> None:
+    """A chore that fails is logged, and left for the next sweep."""
+    for chore in _chores(settings):
+        table = chore.key.class_.__tablename__
+        try:
+            if count := _clear(database, chore):
+                log.info("Housekeeping cleared %d from %s.", count, table)
+        except (SQLAlchemyError, OSError) as error:
+            log.warning("Housekeeping could not clear %s: %s", table, getattr(error, "orig", error))
+
+
+def _keep_house(database: Database, settings: Settings) -> None:
+    while True:
+        sweep(database, settings)
+        time.sleep(_PERIOD_SECONDS)
+
+
+def _chores(settings: Settings) -> list[_Chore]:
+    return [
+        _Chore(Learner.id, _abandoned_guest(settings.guest_days), batch=5),
+        _Chore(SignIn.token_hash, SignIn.expires_at < now() - _ENDED_SIGN_INS, batch=200),
+        _Chore(Link.learner_id, Link.expires_at < now(), batch=200),
+        # Its proposals go with it in one transaction, or somebody could apply the half that was left.
+        _Chore(Regrade.id, Regrade.started_at < now() - _REGRADES, batch=1),
+        _Chore(StoredResult.key, StoredResult.stored_at < now() - _STORED_RESULTS, batch=50),
+    ]
+
+
+def _abandoned_guest(days: float) -> ColumnElement[bool]:
+    since = now() - timedelta(days=min(days, 36500))  # an operator may write "for ever" as a very large number
+    times = (Submission.arrived_at, Draft.saved_at, KeptText.saved_at, Reveal.at)
+    quiet = (~exists().where(at.class_.learner_id == Learner.id, at >= since) for at in times)
+    return and_(Learner.username.is_(None), Learner.created_at < since, *quiet)
+
+
+def _clear(database: Database, chore: _Chore) -> int:
+    with database.read() as connection:  # the search holds up no writer
+        keys = connection.scalars(select(chore.key).where(chore.stale)).all()
+    count = 0
+    for first in range(0, len(keys), chore.batch):
+        began = time.monotonic()
+        batch = select(chore.key).where(chore.key.in_(keys[first : first + chore.batch]))
+        with database.write() as connection:
+            # A locked row is being written to, or cleared by another node. The rest are judged again once they are
+            # ours, as a guest may have come back since the search.
+            ours = connection.scalars(batch.with_for_update(skip_locked=True)).all()
+            count += connection.execute(delete(chore.key.class_).where(chore.key.in_(ours), chore.stale)).rowcount
+        time.sleep(_REST * (time.monotonic() - began))
+    return count

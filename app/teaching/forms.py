@@ -1,0 +1,108 @@
+"""The forms on the pages of classes."""
+
+from datetime import datetime
+
+from wtforms import FloatField, IntegerField
+from wtforms.validators import Optional
+from wtforms.widgets import DateTimeLocalInput, NumberInput
+
+from app.classes import clock
+from app.classes.models import Class
+from app.grading.assignments import Choices
+from app.grading.timing import Timing
+from app.text.messages import gettext
+from app.web.forms import Flag, Form, Password, Text, Ticked, label_of
+
+
+class LocalTime(Text):
+    widget = DateTimeLocalInput()
+
+    def in_class(self, class_: Class) -> datetime:
+        """The time in UTC, given that it was typed in the class's zone."""
+        return clock.read(self.data, class_.time_zone, label_of(self))
+
+
+class ClassForm(Form):
+    name = Text(gettext("Name"))
+    time_zone = Text(gettext("Time zone"))
+    archived = Flag(gettext("The term is over: archive the class"))
+
+
+class DeleteClassForm(Form):
+    confirmation = Text(gettext("Type the class's name"))
+
+
+class AssignmentForm(Form):
+    lesson = Ticked()
+    opens_at = LocalTime(gettext("Opens"))
+    due_at = LocalTime(gettext("Due"))
+    open_to_all = Flag(gettext("Leave it open to everyone, even if it is graded"))
+    fix_anew = Flag(gettext("Take over the lesson's present steps and points"))
+    # The answers to the questions that a first sending may bring back.
+    confirmed_due = Text()
+    fixed_points = Text()
+
+    def choices(self, class_: Class) -> Choices:
+        opens_at = self.opens_at.in_class(class_) if self.opens_at.data else None
+        timing = Timing(opens_at, self.due_at.in_class(class_))
+        return Choices(timing, not self.open_to_all.data, self.confirmed_due.data)
+
+
+class ExtensionForm(Form):
+    due_at = LocalTime(gettext("New due time"))
+    extra_attempts = IntegerField(gettext("Extra attempts"), [Optional()])
+    undo = Flag()
+
+
+class OverrideForm(Form):
+    points = FloatField(gettext("Points"), [Optional()], widget=NumberInput(step="any"))
+    reason = Text(gettext("Reason"))
+    undo = Flag()
+
+
+class StartRegradeForm(Form):
+    step = Ticked()
+
+
+class FinishRegradeForm(Form):
+    regrade = Text()
+    how = Text()
+
+
+class StudentsForm(Form):
+    student = Ticked()
+    refuse = Flag()
+
+
+class JoinLinkForm(Form):
+    close = Flag()
+
+
+class LinksForm(Form):
+    seen = Text()
+    """The hashes of the links that were out when the page was made."""
+
+
+class StudentForm(Form):
+    name = Text(gettext("Name"))
+    number = Text(gettext("Student number"))
+    email = Text(gettext("E-mail"))
+
+
+class RosterForm(Form):
+    text = Text()
+
+
+class EnrolForm(Form):
+    entries = Text()
+    leave_out = Ticked()
+    not_them = Ticked()
+
+
+class JoinForm(Form):
+    name = Text(gettext("Your name"))
+
+
+class WelcomeForm(Form):
+    password = Password(gettext("Password"))
+    own_account = Flag()

@@ -1,0 +1,79 @@
+"""Turns each error into a page or a JSON reply that says why."""
+
+import logging
+from collections.abc import Mapping
+
+from flask import Flask, jsonify, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import HTTPException
+
+from app.storage import database
+from app.text.messages import Message, gettext, verbatim
+from app.text.refusals import InvalidError, RefusalError, SignInNeededError, UnavailableError
+from app.web import requests, statuses
+from sandbox.protocol import RunnerError
+
+log = logging.getLogger(__name__)
+
+_HTTP_MESSAGES = {
+    404: gettext("There is nothing at this address."),
+    405: gettext("This address does not take that method."),
+    413: gettext(
+        "The request is too large. Code may have %(most)s bytes, and stdin or a file 1 MiB.",
+        most=requests.MOST_CODE_BYTES,
+    ),
+    500: gettext("Something went wrong on our side. Your work is not at fault."),
+}
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(RefusalError, _refusal)
+    app.register_error_handler(CSRFError, _wrong_token)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(RunnerError, _runner_trouble)
+    for kind in database.UNAVAILABLE:
+        app.register_error_handler(kind, _database_trouble)
+
+
+def _refusal(refusal: RefusalError) -> ResponseReturnValue:
+    if isinstance(refusal, SignInNeededError) and not _wants_json():
+        return redirect(url_for("accounts.sign_in", next=request.path if request.method == "GET" else None), 303)
+    return _reply(refusal.message, statuses.of(refusal), statuses.headers(refusal), refusal.details)
+
+
+def _wrong_token(_: CSRFError) -> ResponseReturnValue:
+    message = gettext("The CSRF token is missing or out of date. Reload the page, or get a new one from /api/session.")
+    return _refusal(InvalidError(message, csrf=True))
+
+
+def _http_error(error: HTTPException) -> ResponseReturnValue:
+    status, allowed = error.code or 500, getattr(error, "valid_methods", None)
+    message = _HTTP_MESSAGES.get(status) or verbatim(error.description or "")
+    return _reply(message, status, {"Allow": ", ".join(allowed)} if allowed else {}, {})
+
+
+def _runner_trouble(error: RunnerError) -> ResponseReturnValue:
+    message = gettext("Your code cannot be run just now. Try again in a moment. (%(reason)s)", reason=str(error))
+    return _refusal(UnavailableError(message, retry_after=1))
+
+
+def _database_trouble(error: Exception) -> ResponseReturnValue:
+    log.error("The database is not available: %s", getattr(error, "orig", error))
+    if database.is_disk_full(error):
+        message = gettext("The server's disk is full, so nothing can be saved. Try again later.")
+        return _refusal(UnavailableError(message, retry_after=10))
+    return _refusal(UnavailableError(gettext("The database is not available. Try again in a moment."), retry_after=2))
+
+
+def _wants_json() -> bool:
+    return requests.in_api() or request.path == "/healthz"
+
+
+def _reply(
+    message: Message, status: int, headers: dict[str, str], details: Mapping[str, object]
+) -> ResponseReturnValue:
+    if _wants_json():
+        return jsonify(error=message, **details), status, headers
+    # Finding out who the visitor is may be what failed.
+    return render_template("error.html", message=message, status=status, anonymous=status >= 500), status, headers

@@ -1,0 +1,38 @@
+"""Keeps all the runs of one check on one version of Python and the libraries.
+
+Behind one address there may be several runners, and during an upgrade their libraries differ. A result from one must
+never be judged against a result from another.
+"""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from sandbox.client import OtherVersionError, RunnerClient
+from sandbox.protocol import Caller, Job, RunResult
+
+_T = TypeVar("_T")
+
+
+class PinnedRunner:
+    """Make one for each check. It keeps to the first version that it meets."""
+
+    def __init__(self, client: RunnerClient) -> None:
+        self._client = client
+        self._fingerprint: str | None = None
+
+    def run(self, job: Job, caller: Caller) -> RunResult:
+        result, self._fingerprint = self._client.run_on(self._fingerprint, job, caller)
+        return result
+
+    @property
+    def fingerprint(self) -> str:
+        self._fingerprint = self._fingerprint or self._client.fingerprint
+        return self._fingerprint
+
+    def on_one_version(self, work: Callable[[], _T]) -> _T:
+        """If `work` meets another version, it is done once more on that one. So it must only run code and compare."""
+        try:
+            return work()
+        except OtherVersionError as error:
+            self._fingerprint = error.fingerprint
+            return work()
