@@ -11,6 +11,7 @@ from app.grading import export as grading
 from app.progress import transfer
 from app.text.messages import gettext
 from app.web import session
+from app.web.forms import Form
 from app.web.services import services
 
 blueprint = Blueprint("accounts", __name__)
@@ -34,15 +35,19 @@ def sign_in() -> ResponseReturnValue:
         return redirect(next_page(), 303)
 
     def page(form: SignInForm) -> str:
-        return render_template("accounts/sign_in.html", form=form, next=next_page(), earlier=earlier_refusal())
+        context = {"next": next_page(), "earlier": earlier_refusal(), "has_ended": session.has_ended()}
+        return render_template("accounts/sign_in.html", form=form, **context)
 
     return SignInForm.respond(enter, page)
 
 
 @blueprint.post("/signout")
 def sign_out() -> ResponseReturnValue:
-    actions.sign_out()
-    return redirect(url_for("pages.home"), 303)
+    def leave(_: Form) -> ResponseReturnValue:
+        actions.sign_out()
+        return redirect(next_page(), 303)
+
+    return Form.respond(leave, lambda form: render_template("accounts/sign_out.html", form=form))
 
 
 @blueprint.route("/account", methods=["GET", "POST"])

@@ -7,7 +7,7 @@ is in flight when the account is disabled or reset is therefore either ended or 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from app.accounts import links, passwords
+from app.accounts import links, passwords, throttle
 from app.accounts.models import Identity, Learner, Role, SignIn
 from app.storage.database import now
 from app.text.messages import gettext
@@ -64,6 +64,7 @@ def start_afresh(connection: Connection, learner_id: int, password_hash: str | N
     Whoever knew the old password could have connected an identity of their own.
     """
     change(connection, learner_id, password_hash=password_hash)
+    throttle.forget_guesses(connection, learner_id)
     sign_out_everywhere(connection, learner_id, but=but)
     return disconnect(connection, learner_id)
 

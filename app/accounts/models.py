@@ -71,3 +71,16 @@ class Try(Model):
     username_key: Mapped[str]
     address: Mapped[str]
     at: Mapped[datetime] = mapped_column(index=True)
+
+
+class SentForm(Model):
+    """A form that has been acted on, or is being acted on now."""
+
+    __tablename__ = "sent_forms"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    """A keyed hash of the form's address and fields."""
+    at: Mapped[datetime]
+    is_finished: Mapped[bool]
+    location: Mapped[str | None]
+    sign_in_hash: Mapped[str | None]

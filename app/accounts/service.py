@@ -17,6 +17,7 @@ from app.text.messages import gettext
 from app.text.refusals import ConflictError, NotAllowedError, RefusalError, SignInNeededError
 
 _TRIES = 10
+_REPEAT_WITHIN = timedelta(minutes=1)
 
 
 class WorkKeeper(Protocol):
@@ -79,6 +80,16 @@ class Accounts:
             links.spend(connection, token)
             access.start_afresh(connection, learner_id, password_hash, but=signed_in.token_hash)
             return signed_in
+
+    def repeat_sign_in(self, token_hash: str) -> Visitor | None:
+        """Gives another sign-in like one that has only just begun, for a browser that did not get the reply."""
+        began_after = now() - _REPEAT_WITHIN
+        is_fresh = SignIn.token_hash == token_hash, SignIn.expires_at > began_after + self.sign_in_lifetime
+        still_open = select(SignIn.learner_id).where(*is_fresh, SignIn.expires_at > now())
+        with self.database.write() as connection:
+            account = access.lock(connection, Learner.id == still_open.scalar_subquery())
+            # It is asked again under the account's lock, in case a reset has ended the sign-in meanwhile.
+            return self._add_sign_in(connection, account) if account and connection.scalar(still_open) else None
 
     def sign_out(self, visitor: Visitor) -> None:
         with self.database.write() as connection:
@@ -168,11 +179,13 @@ class Accounts:
             connection.execute(update(SignIn).where(old_token).values(learner_id=learner_id))
             connection.execute(delete(Learner).where(Learner.id == previous))
         access.end_sign_ins(connection, old_token)
+        return self._add_sign_in(connection, account)
 
-        visitor = replace(Visitor.new_guest(), learner_id=learner_id, username=account.username, role=account.role)
+    def _add_sign_in(self, connection: Connection, account: Learner) -> Visitor:
+        visitor = replace(Visitor.new_guest(), learner_id=account.id, username=account.username, role=account.role)
         expires_at = now() + self.sign_in_lifetime
         connection.execute(
-            insert(SignIn).values(token_hash=visitor.token_hash, learner_id=learner_id, expires_at=expires_at)
+            insert(SignIn).values(token_hash=visitor.token_hash, learner_id=account.id, expires_at=expires_at)
         )
         return visitor
 

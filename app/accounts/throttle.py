@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from app.accounts.models import Try
+from app.accounts.models import Learner, Try
 from app.storage.database import Database, now
 from app.text.messages import gettext
 from app.text.refusals import TooOftenError
@@ -43,6 +43,12 @@ def begin_guess(database: Database, username_key: str, address: str) -> None:
 
 def forgive(connection: Connection, username_key: str, address: str) -> None:
     connection.execute(delete(Try).where(Try.username_key == username_key, Try.address == address))
+
+
+def forget_guesses(connection: Connection, learner_id: int) -> None:
+    """Wrong guesses at an old password do not count against the new one."""
+    username_key = select(Learner.username_key).where(Learner.id == learner_id).scalar_subquery()
+    connection.execute(delete(Try).where(Try.username_key == username_key))
 
 
 def count_sign_up(database: Database, address: str) -> None:

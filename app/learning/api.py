@@ -112,10 +112,16 @@ def get_draft(**names: str) -> ResponseReturnValue:
 def put_draft(**names: str) -> ResponseReturnValue:
     visit = lookup.visit(**names)
     code, revision = requests.code(), requests.whole_number("revision")
-    stored = visit.save_draft(code, revision, keep_replaced=requests.fields().get("keep_replaced") is True)
+    stored = visit.save_draft(code, revision)
     if stored.code != code:
         raise ConflictError(gettext("This step was changed in another tab or on another device."), **asdict(stored))
     return asdict(stored)
+
+
+@blueprint.post(f"{_STEP}/history")
+def set_aside(**names: str) -> ResponseReturnValue:
+    lookup.visit(**names).set_aside(requests.code())
+    return {}
 
 
 @blueprint.get(f"{_STEP}/history")

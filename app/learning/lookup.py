@@ -2,6 +2,7 @@
 
 from flask import g
 
+from app.catalog import renames
 from app.catalog.models import Course, Lesson
 from app.grading.policy import LessonPolicy
 from app.kinds.base import Step
@@ -13,11 +14,20 @@ from app.web.services import services
 
 
 def find_lesson(course_id: str, lesson_id: str) -> tuple[Course, Lesson]:
+    """A lesson's former name finds it too."""
     session.require_entry()
-    found = services().catalog.lesson(course_id, lesson_id)
-    if found is None:
-        raise NotFoundError(gettext("There is no such lesson."))
-    return found
+    catalog = services().catalog
+    if found := catalog.lesson(course_id, lesson_id) or renames.successor(catalog, course_id, lesson_id):
+        return found[0], found[1]
+    raise NotFoundError(gettext("There is no such lesson."))
+
+
+def find_step(course_id: str, lesson_id: str, step_id: str) -> tuple[Course, Lesson, Step] | None:
+    """A step's former address finds it too, so that a page that was open during a rename goes on working."""
+    session.require_entry()
+    if (found := services().catalog.lesson(course_id, lesson_id)) and step_id in found[1].steps:
+        return *found, found[1].steps[step_id]
+    return renames.successor(services().catalog, course_id, lesson_id, step_id)
 
 
 def policy_at(lesson: Lesson) -> LessonPolicy:
@@ -35,8 +45,7 @@ def refusal_at(lesson: Lesson) -> NotAllowedError | None:
 
 def open_lesson(course_id: str, lesson_id: str) -> tuple[Course, Lesson]:
     course, lesson = find_lesson(course_id, lesson_id)
-    if refusal := refusal_at(lesson):
-        raise refusal
+    _require_open(lesson)
     return course, lesson
 
 
@@ -45,7 +54,13 @@ def visit_to(course: Course, lesson: Lesson, step: Step) -> Visit:
 
 
 def visit(course: str, lesson: str, step: str) -> Visit:
-    its_course, its_lesson = open_lesson(course, lesson)
-    if step not in its_lesson.steps:
-        raise NotFoundError(gettext("This lesson has no such step."))
-    return visit_to(its_course, its_lesson, its_lesson.steps[step])
+    if found := find_step(course, lesson, step):
+        _require_open(found[1])
+        return visit_to(*found)
+    open_lesson(course, lesson)  # a closed lesson does not tell which steps it has
+    raise NotFoundError(gettext("This lesson has no such step. Its author may have removed it."))
+
+
+def _require_open(lesson: Lesson) -> None:
+    if refusal := refusal_at(lesson):
+        raise refusal

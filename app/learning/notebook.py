@@ -23,6 +23,7 @@ _nb: Any = v4
 _MAY_RAISE = {"tags": ["raises-exception"]}  # Jupyter's "Run All" goes on past such a cell
 _DATA_NOTE = gettext("The lesson's data files. Run this cell once to unpack them; files that exist are left alone.")
 _INPUT_NOTE = gettext("The lines that input() reads. Edit them to try others.")
+_PASSED = gettext("My answer that passed:")
 _MY_ANSWER = gettext("My answer:")
 
 
@@ -59,12 +60,25 @@ def _step_cells(visit: Visit) -> Iterator[Cell]:
     if step.setup:
         yield _nb.new_code_cell(step.setup.rstrip())
     if isinstance(step, EditableStep):
-        lines = visit.draft().code or ""
-        source = _typed_input(shown["stdin"]) + program(shown["given"], lines.rstrip("\n")) + shown["after"]
-        proven = lines == (visit.passing_code(step) if step.answer_field == "code" else step.opening_code)
-        yield _nb.new_code_cell(source.rstrip(), metadata={} if proven and not step.is_meant_to_raise else _MAY_RAISE)
+        yield from _own_code_cells(visit, step, shown)
     else:
         yield _nb.new_code_cell(shown["code"].rstrip())
+
+
+def _own_code_cells(visit: Visit, step: EditableStep, shown: dict[str, Any]) -> Iterator[Cell]:
+    """The draft and, if it is something else, the answer that passed. That comes last, as later cells build on it."""
+    draft = visit.draft().code or ""
+    proven = visit.passing_code(step) if step.answer_field == "code" else step.opening_code
+
+    def cell(lines: str) -> Cell:
+        source = _typed_input(shown["stdin"]) + program(shown["given"], lines.rstrip("\n")) + shown["after"]
+        may_raise = lines != proven or step.is_meant_to_raise
+        return _nb.new_code_cell(source.rstrip(), metadata=_MAY_RAISE if may_raise else {})
+
+    yield cell(draft)
+    if step.answer_field == "code" and proven is not None and proven != draft:
+        yield _nb.new_markdown_cell(f"**{_PASSED}**")
+        yield cell(proven)
 
 
 def _markdown_cell(visit: Visit, text: str) -> Cell:

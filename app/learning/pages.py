@@ -5,9 +5,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from flask import Blueprint, abort, redirect, render_template, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from app.catalog import renames
 from app.catalog.models import Course, Lesson
 from app.grading import agenda, overview
 from app.kinds.base import Step
@@ -17,6 +18,7 @@ from app.learning import lookup
 from app.learning.visit import Visit
 from app.progress.standings import Standing
 from app.progress.summary import Progress
+from app.text.messages import gettext
 from app.text.refusals import SignInNeededError
 from app.web import session
 from app.web.services import services
@@ -54,23 +56,32 @@ def home() -> ResponseReturnValue:
 @blueprint.get("/learn/<course>")
 def course(course: str) -> ResponseReturnValue:
     session.require_entry()
-    found = services().catalog.course(course) or abort(404)
+    if (found := services().catalog.course(course)) is None:
+        return redirect(course_url((renames.successor(services().catalog, course) or abort(404))[0].id))
     progress = _progress([found])
     return render_template("course.html", course=found, progress=progress, resume=progress.resume([found]))
 
 
 @blueprint.get("/learn/<course>/<lesson>")
 def lesson(course: str, lesson: str) -> ResponseReturnValue:
-    return _lesson_page(*lookup.find_lesson(course, lesson), None)
+    its_course, its_lesson = lookup.find_lesson(course, lesson)
+    if its_lesson.name != f"{course}/{lesson}":
+        return redirect(lesson_url(its_lesson))
+    return _lesson_page(its_course, its_lesson, None)
 
 
 @blueprint.get("/learn/<course>/<lesson>/<step>")
 def step(course: str, lesson: str, step: str) -> ResponseReturnValue:
-    its_course, its_lesson = lookup.find_lesson(course, lesson)
-    if step in its_lesson.steps:
-        return _lesson_page(its_course, its_lesson, its_lesson.steps[step])
-    renamed = next((other for other in its_lesson.steps.values() if step in other.was), None) or abort(404)
-    return redirect(lesson_url(its_lesson, renamed))
+    found = lookup.find_step(course, lesson, step)
+    its_course, its_lesson = found[:2] if found else lookup.find_lesson(course, lesson)
+    if lookup.refusal_at(its_lesson):
+        return _lesson_page(its_course, its_lesson, None)
+    if found is None:
+        flash(gettext("That step is not in this lesson any more."))
+        return redirect(lesson_url(its_lesson))
+    if its_lesson.key(found[2]) != f"{course}/{lesson}/{step}":
+        return redirect(lesson_url(its_lesson, found[2]))
+    return _lesson_page(*found)
 
 
 def _coming_tasks() -> list[agenda.Task]:

@@ -22,6 +22,7 @@ from app.kinds.runnable import EditableStep
 from app.progress import drafts, reveals, submissions
 from app.progress.standings import Standing
 from app.progress.submissions import NewSubmission, Past
+from app.storage.database import now
 from app.text.messages import Message, gettext, sentences, verbatim
 from app.text.refusals import ConflictError, InvalidError, NotAllowedError, NotFoundError
 from app.web.services import Services
@@ -172,12 +173,15 @@ class Visit:
                 return code
         return self.editable.opening_code
 
-    def save_draft(self, code: str, revision: int, *, keep_replaced: bool) -> drafts.Version:
-        key = self.lesson.key(self.editable)
+    def save_draft(self, code: str, revision: int) -> drafts.Version:
+        keys = self.lesson.keys(self.editable)
         with self.services.database.write() as connection:
-            return drafts.save(
-                connection, writer(connection, self.visitor), key, code, revision, keep_replaced=keep_replaced
-            )
+            return drafts.save(connection, writer(connection, self.visitor), keys, code, revision)
+
+    def set_aside(self, code: str) -> None:
+        """Keeps the text in the step's history, and leaves the draft as it is."""
+        with self.services.database.write() as connection:
+            drafts.keep(connection, writer(connection, self.visitor), self.keys[0], code, now())
 
     def history(self, most: int = _HISTORY) -> list[Past]:
         """Attempts and kept texts, newest first."""

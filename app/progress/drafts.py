@@ -1,17 +1,24 @@
 """The text in a learner's editor. Where two versions meet, the one that gives way is kept."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, Executable, bindparam, delete, insert, select
 
 from app.progress import submissions
 from app.progress.models import Draft, KeptText
 from app.progress.submissions import Past
-from app.storage.database import now
+from app.storage.database import now, upsert
 
-_MOST_KEPT = 20
+_MOST_KEPT = 50
+_NEWEST = (
+    select(Draft.code, Draft.revision, Draft.saved_at)
+    .where(Draft.learner_id == bindparam("learner"), Draft.step.in_(bindparam("keys", expanding=True)))
+    .order_by(Draft.saved_at.desc())
+)
 
 
 @dataclass(frozen=True)
@@ -27,33 +34,39 @@ def current(connection: Connection, learner_id: int | None, keys: Sequence[str],
     """
     if learner_id is None:
         return Version(None, 0)
-    query = select(Draft.step, Draft.code, Draft.revision, Draft.saved_at)
-    rows = connection.execute(query.where(Draft.learner_id == learner_id, Draft.step.in_(keys))).all()
-    texts = [Past(row.code, row.saved_at) for row in rows]
+    stored = _newest(connection, learner_id, keys)
+    texts = [Past(stored.code, stored.saved_at)] if stored else []
     if latest or not texts:
         texts += submissions.history(connection, learner_id, keys, 1)
     newest = max((text for text in texts if isinstance(text.answer, str)), key=lambda text: text.at, default=None)
-    revision = next((row.revision for row in rows if row.step == keys[0]), 0)
-    return Version(str(newest.answer) if newest else None, revision)
+    return Version(str(newest.answer) if newest else None, stored.revision if stored else 0)
 
 
-def save(
-    connection: Connection, learner_id: int, key: str, code: str, revision: int, *, keep_replaced: bool
-) -> Version:
-    """Returns what is stored afterwards. That is other code if `revision` was out of date."""
-    which = (Draft.learner_id == learner_id, Draft.step == key)
-    stored = connection.execute(select(Draft.code, Draft.revision, Draft.saved_at).where(*which)).first()
-    if stored is None:
-        connection.execute(insert(Draft).values(learner_id=learner_id, step=key, code=code, revision=1, saved_at=now()))
-        return Version(code, 1)
-    if stored.revision != revision:
-        if stored.code != code:  # else this only repeats a save whose reply was lost
-            keep(connection, learner_id, key, code, now())
+def save(connection: Connection, learner_id: int, keys: Sequence[str], code: str, revision: int) -> Version:
+    """Returns what is stored afterwards. That is other code if `revision` was out of date.
+
+    The revisions of a renamed step go on from those under its former key, so the pages that are open stay in step.
+    """
+    stored = _newest(connection, learner_id, keys)
+    if stored and stored.revision != revision:
+        if stored.code != code:  # otherwise this only repeats a save whose reply was lost
+            keep(connection, learner_id, keys[0], code, now())
         return Version(stored.code, stored.revision)
-    if keep_replaced:
-        keep(connection, learner_id, key, stored.code, stored.saved_at)
-    connection.execute(update(Draft).where(*which).values(code=code, revision=revision + 1, saved_at=now()))
-    return Version(code, revision + 1)
+    saved = Version(code, stored.revision + 1 if stored else 1)
+    row = {"learner_id": learner_id, "step": keys[0], "saved_at": now(), **vars(saved)}
+    connection.execute(_store(connection.dialect.name), row)
+    return saved
+
+
+def _newest(connection: Connection, learner_id: int, keys: Sequence[str]) -> Any:
+    return connection.execute(_NEWEST, {"learner": learner_id, "keys": keys}).first()
+
+
+@functools.cache
+def _store(dialect: str) -> Executable:
+    new = upsert(dialect, Draft)
+    replaced = {name: new.excluded[name] for name in ("code", "revision", "saved_at")}
+    return new.on_conflict_do_update(index_elements=["learner_id", "step"], set_=replaced)
 
 
 def keep(connection: Connection, learner_id: int, key: str, code: str, saved_at: datetime) -> None:

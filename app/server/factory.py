@@ -21,7 +21,7 @@ from app.server import health, secret_key
 from app.server.proxies import BehindProxies
 from app.settings import Settings, paths
 from app.storage.database import Database
-from app.web import assets, error_replies, guards, request_log, session
+from app.web import assets, entry, error_replies, headers, request_log, session
 from app.web.services import Services
 from app.web.waiting import WaitingRoom
 from sandbox.client import RunnerClient
@@ -66,7 +66,8 @@ def create_app(settings: Settings, runner: RunnerClient, *, preview: bool = Fals
     app.jinja_env.globals.update(settings=settings, who=session.describe, preview=preview)
     app.jinja_env.filters.update(markdown=prose.render, highlight=prose.highlight, sentence=prose.sentence)
     request_log.install(app)
-    guards.install(app)
+    headers.install(app)
+    entry.install(app)
     error_replies.install(app)
     if preview:  # cookies ignore ports, so it would otherwise sign its author out of a server on the same machine
         app.config["SESSION_COOKIE_NAME"] = "rung-preview"

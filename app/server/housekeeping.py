@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, and_, delete, exists, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import InstrumentedAttribute
 
-from app.accounts.models import Learner, Link, SignIn
+from app.accounts.models import Learner, Link, SentForm, SignIn
 from app.checking.store import StoredResult
 from app.grading.models import Regrade
 from app.progress.models import Draft, KeptText, Reveal, Submission
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _PERIOD_SECONDS = 3600
 _ENDED_SIGN_INS = timedelta(days=7)
+_SENT_FORMS = timedelta(days=7)
 _REGRADES = timedelta(weeks=4)
 # A key does not tell whether a lesson still asks for it. If one does, its result is simply computed again.
 _STORED_RESULTS = timedelta(days=30)
@@ -66,6 +67,7 @@ def _chores(settings: Settings) -> list[_Chore]:
         _Chore(Link.learner_id, Link.expires_at < now(), batch=200),
         # Its proposals go with it in one transaction, or somebody could apply the half that was left.
         _Chore(Regrade.id, Regrade.started_at < now() - _REGRADES, batch=1),
+        _Chore(SentForm.key, SentForm.at < now() - _SENT_FORMS, batch=200),
         _Chore(StoredResult.key, StoredResult.stored_at < now() - _STORED_RESULTS, batch=50),
     ]
 

@@ -3,19 +3,19 @@
 import logging
 from collections.abc import Mapping
 
-from flask import Flask, jsonify, redirect, render_template, request, url_for
+from flask import Flask, g, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
 
 from app.storage import database
 from app.text.messages import Message, gettext, verbatim
-from app.text.refusals import InvalidError, RefusalError, SignInNeededError, UnavailableError
-from app.web import requests, statuses
+from app.text.refusals import RefusalError, SignInNeededError, UnavailableError
+from app.web import requests, session, statuses
 from sandbox.protocol import RunnerError
 
 log = logging.getLogger(__name__)
 
+_DOWNLOADS = ("downloads.notebook", "accounts.export", "classes.export")
 _HTTP_MESSAGES = {
     404: gettext("There is nothing at this address."),
     405: gettext("This address does not take that method."),
@@ -29,7 +29,6 @@ _HTTP_MESSAGES = {
 
 def install(app: Flask) -> None:
     app.register_error_handler(RefusalError, _refusal)
-    app.register_error_handler(CSRFError, _wrong_token)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(RunnerError, _runner_trouble)
     for kind in database.UNAVAILABLE:
@@ -37,14 +36,29 @@ def install(app: Flask) -> None:
 
 
 def _refusal(refusal: RefusalError) -> ResponseReturnValue:
+    g.refused = True
     if isinstance(refusal, SignInNeededError) and not _wants_json():
-        return redirect(url_for("accounts.sign_in", next=request.path if request.method == "GET" else None), 303)
+        return _ask_to_sign_in(refusal)
     return _reply(refusal.message, statuses.of(refusal), statuses.headers(refusal), refusal.details)
 
 
-def _wrong_token(_: CSRFError) -> ResponseReturnValue:
-    message = gettext("The CSRF token is missing or out of date. Reload the page, or get a new one from /api/session.")
-    return _refusal(InvalidError(message, csrf=True))
+def _ask_to_sign_in(refusal: SignInNeededError) -> ResponseReturnValue:
+    if request.method == "POST" and (session.has_ended() or g.get("form_is_stale")):
+        # The form's own page cannot be shown yet, so this one holds what was typed until it can.
+        typed = [(name, value) for name, value in request.form.items(multi=True) if not _is_secret(name)]
+        return render_template("held_form.html", typed=typed), statuses.of(refusal)
+    # After a download the browser stays where it is, so the sign-in leads back to the page with the link.
+    is_page = request.method == "GET" and request.endpoint not in _DOWNLOADS
+    return redirect(url_for("accounts.sign_in", next=request.path if is_page else _referring_path()), 303)
+
+
+def _is_secret(field_name: str) -> bool:
+    return field_name == "csrf_token" or field_name.endswith("password")
+
+
+def _referring_path() -> str | None:
+    referrer = request.referrer or ""
+    return referrer.removeprefix(request.host_url[:-1]) if referrer.startswith(request.host_url) else None
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
@@ -75,5 +89,5 @@ def _reply(
 ) -> ResponseReturnValue:
     if _wants_json():
         return jsonify(error=message, **details), status, headers
-    # Finding out who the visitor is may be what failed.
-    return render_template("error.html", message=message, status=status, anonymous=status >= 500), status, headers
+    anonymous = status >= 500 or "anonymous" in g  # finding out who the visitor is may be what failed
+    return render_template("error.html", message=message, status=status, anonymous=anonymous), status, headers

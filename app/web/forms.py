@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Self, cast
 
 import wtforms
-from flask import request
+from flask import g, request
 from flask.typing import ResponseReturnValue
 
 from app.text.messages import gettext
@@ -16,7 +16,8 @@ from sandbox.protocol import storable
 class Form(wtforms.Form):
     """Its fields only read what was sent. The rules for the values are in the layers below, which commands share.
 
-    A form that is only a button needs no subclass. The CSRF token is checked before any view runs.
+    A form that is only a button needs no subclass. Every view that takes a POST from a page has to go through
+    `respond`, because that is where a form with a wrong CSRF token is stopped.
     """
 
     refusal: RefusalError | None = None
@@ -49,6 +50,10 @@ class Form(wtforms.Form):
         return self.refusal if isinstance(self.refusal, QuestionError) else None
 
     def _require_valid(self) -> None:
+        if g.form_is_stale:
+            raise InvalidError(
+                gettext("This browser has signed in or out since the form was opened. Check it, and send it again.")
+            )
         if not self.validate():
             field = next(field for field in self if field.errors)
             raise InvalidError(gettext('Give "%(field)s" as a number.', field=label_of(field)))

@@ -18,15 +18,25 @@ COOKIE_LIFETIME = timedelta(days=400)  # browsers keep none for longer
 
 
 def visitor() -> Visitor:
+    """Once the cookie's sign-in has ended, this is a guest who is kept nowhere, and `has_ended` is true."""
     if "visitor" not in g:
-        known = None
         if token := session.get("token"):
             with services().database.read() as connection:
                 known = visitors.recognise(connection, token, signed_in=session.get("signed_in", False))
-            g.sign_in_ended = known is None
-        g.visitor = known or become(Visitor.new_guest())
+            g.visitor, g.sign_in_ended = known or Visitor.new_guest(), known is None
+        else:
+            become(Visitor.new_guest())
     current: Visitor = g.visitor
     return current
+
+
+def has_ended() -> bool:
+    """The cookie is left as it is until the browser signs in again, or chooses to be a guest.
+
+    So a request that was in flight during a sign-in cannot replace the new cookie either.
+    """
+    visitor()
+    return bool(g.get("sign_in_ended"))
 
 
 def become(new: Visitor) -> Visitor:
@@ -35,7 +45,7 @@ def become(new: Visitor) -> Visitor:
     g.pop("csrf_token", None)
     session.permanent = True
     session.update(token=new.token, signed_in=new.username is not None, month=_month())
-    g.visitor = new
+    g.visitor, g.sign_in_ended = new, False
     return new
 
 
@@ -75,11 +85,3 @@ def require_entry() -> None:
     """For whatever guests may use, unless the operator has turned them off."""
     if not services().settings.guests:
         require_account()
-
-
-def refuse_write_after_sign_in_ended() -> None:
-    """Runs before the CSRF check, which would refuse too, but could not say why."""
-    if request.method not in ("GET", "HEAD", "OPTIONS"):
-        visitor()
-        if g.get("sign_in_ended"):
-            raise visitors.sign_in_ended()

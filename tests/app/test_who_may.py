@@ -5,6 +5,7 @@ import re
 import pytest
 from sqlalchemy import select
 
+from app.accounts import access
 from app.storage.database import Model
 from tests.support.school import LAB, RIGHT, School, at
 
@@ -192,6 +193,32 @@ def test_each_route_answers_each_visitor_as_it_should_and_a_refusal_changes_noth
                 assert everything(school) == before, route
         answers[route] = tuple(statuses)
     assert answers == ROUTES
+
+
+def test_no_route_changes_anything_without_the_csrf_token(site, scene):
+    school, _, _, values = scene
+    before = everything(school)
+    for route, rule in routes(site).items():
+        method, path = route.split()[0], site.path_for(rule, **values)
+        if method != "GET":
+            body = {"json": {"code": RIGHT}} if path.startswith("/api/") else {"data": FORM}
+            response = school.teacher.client.open(path, method=method, **body)
+            assert (route, response.status_code, everything(school)) == (route, 400, before)
+
+
+def test_after_a_sign_in_has_ended_only_the_ways_in_answer(site, scene):
+    school, _, browsers, values = scene
+    with school.database.write() as connection:
+        access.sign_out_everywhere(connection, values["learner_id"])
+    answers = {
+        route: ask(browsers["student"], "GET", site.path_for(rule, **values))
+        for route, rule in routes(site).items()
+        if route.startswith("GET ")
+    }
+    assert {route.split("/")[1] for route, answer in answers.items() if answer != IN} == {
+        *("static", "healthz", "signin", "signup", "welcome", "oidc", "api")
+    }
+    assert [route for route, answer in answers.items() if answer != IN and "/api/" in route] == ["GET /api/session"]
 
 
 def test_a_teachers_own_class_is_no_way_to_anothers_assignments_or_students(site, scene):

@@ -1,10 +1,9 @@
-"""What every request and reply goes through: the cookie, the CSRF check and the security headers."""
+"""What every request and reply goes through: the cookie's settings and the security headers."""
 
 import secrets
 
 from flask import Flask, Response, g, request
 from flask.sessions import SecureCookieSessionInterface
-from flask_wtf.csrf import CSRFProtect
 
 from app.web import requests, session
 
@@ -29,12 +28,9 @@ def install(app: Flask) -> None:
         # Or the reply to a slow check would bring back the cookie from before a sign-in.
         SESSION_REFRESH_EACH_REQUEST=False,
         WTF_CSRF_TIME_LIMIT=None,  # a lesson may stay open overnight
-        WTF_CSRF_SSL_STRICT=False,  # scripts send no Referer
     )
     app.session_interface = _Sessions()
-    app.before_request(session.refuse_write_after_sign_in_ended)
     app.before_request(session.renew_cookie)
-    CSRFProtect(app)
     app.after_request(_add_headers)
     app.jinja_env.globals["style_nonce"] = _style_nonce
 
