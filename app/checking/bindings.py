@@ -1,8 +1,11 @@
 """Works out, without running a program, what each of its names is bound to."""
 
 import ast
+import bisect
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from app.spec import parse_opening
 
@@ -44,6 +47,8 @@ class Site:
     in_loop: bool = False
     in_function: bool = False
     parent: ast.AST | None = None
+    in_annotation: bool = False
+    in_handler: bool = False
 
     @property
     def line(self) -> int:
@@ -52,6 +57,10 @@ class Site:
     @property
     def is_called(self) -> bool:
         return isinstance(self.parent, ast.Call) and self.parent.func is self.node
+
+    def at(self, value: ast.expr) -> "Site":
+        """The site of another expression in the same statement."""
+        return replace(self, node=value, position=(self.position[0], value.lineno, value.col_offset))
 
 
 @dataclass(frozen=True)
@@ -74,6 +83,8 @@ class Bindings:
         self._exports = exports
         self.module = Scope()
         self.sites: list[Site] = []
+        self._unpacked: dict[ast.AST, tuple[ast.expr, ast.expr]] = {}
+        """For a target such as the `a` of `a, b = 1, 2`: its own value, and all the values."""
         for number, part in enumerate(parts):
             if tree := parse_opening(part.source):
                 self._walk(Site(tree, self.module, (number, 0, 0), False), part)
@@ -98,10 +109,28 @@ class Bindings:
         if site.is_called:  # data cannot be called, so the name has not been given to it yet
             bindings = [each for each in bindings if each.is_code or _may_be_a_function(each.value)]
         if not site.in_function:
-            return [*bindings[-1:]] or [None]
+            return [*_latest(bindings)] or [None]
+        start = self._earliest_run(site)
+        settled = [each for each in bindings if each.site.position < start and not each.site.in_function]
+        later = [each for each in bindings if each.site.position >= start or each.site.in_function]
+        bindings = [*_latest(settled), *later]
         # A function may run before a name is given to its result.
         undecided = site.is_called and not any(each.is_code for each in bindings)
         return [*bindings, None] if undecided or not bindings else list(bindings)
+
+    def _earliest_run(self, site: Site) -> Position:
+        """A function cannot run before the first call below it. A lambda may be part of a call already."""
+        scope = site.scope
+        while scope.parent and not isinstance(scope.node, ast.FunctionDef | ast.AsyncFunctionDef):
+            scope = scope.parent
+        if not scope.parent:
+            return site.position
+        place = bisect.bisect(self._calls, site.position)
+        return self._calls[place] if place < len(self._calls) else (sys.maxsize, 0, 0)
+
+    @cached_property
+    def _calls(self) -> list[Position]:
+        return sorted(site.position for site in self.sites if isinstance(site.node, ast.Call) and not site.in_function)
 
     def _home(self, name: str, site: Site) -> Scope:
         scope = site.scope
@@ -132,6 +161,8 @@ class Bindings:
                         site.in_loop or isinstance(node, ast.For | ast.While),
                         site.in_function or (is_inside and isinstance(node, _FUNCTIONS)),
                         node,
+                        site.in_annotation or child is getattr(node, "annotation", getattr(node, "returns", None)),
+                        site.in_handler or isinstance(node, ast.ExceptHandler),
                     )
                 )
 
@@ -147,10 +178,12 @@ class Bindings:
                 for alias in aliases:
                     for name in self._exports(module) if alias.name == "*" else [alias.name]:
                         self._add(alias.asname or name, Binding(site, f"{module}.{name}"))
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values) as whole) if len(targets) == len(values):
+                self._unpacked.update({target: (value, whole) for target, value in zip(targets, values, strict=True)})
             case ast.Name(name, ast.Store()):
-                value = getattr(site.parent, "value", None)
-                if isinstance(value, ast.expr):  # the name is bound once its value has been worked out
-                    site = replace(site, position=(site.position[0], value.end_lineno or 0, value.end_col_offset or 0))
+                value, end = self._unpacked.get(site.node) or (getattr(site.parent, "value", None),) * 2
+                if isinstance(end, ast.expr):  # the name is bound once its value has been worked out
+                    site = replace(site, position=(site.position[0], end.end_lineno or 0, end.end_col_offset or 0))
                 self._add(name, Binding(site, value=None if isinstance(site.parent, ast.AugAssign) else value))
             case ast.arg(name) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
                 self._add(name, Binding(site))
@@ -164,11 +197,17 @@ class Bindings:
         scope.bindings.setdefault(name, []).append(binding)
 
 
+def _latest(bindings: list[Binding]) -> list[Binding]:
+    """The last of them, and also the one before if the last holds only after an error."""
+    return bindings[-2:] if bindings and bindings[-1].site.in_handler else bindings[-1:]
+
+
 def _children(node: ast.AST) -> Iterator[tuple[ast.AST, bool]]:
     """Each with whether it lies inside the scope that the node opens. Defaults and decorators lie outside."""
     if isinstance(node, _FUNCTIONS):
         arguments = list(ast.iter_child_nodes(node.args))
-        yield from ((each, False) for each in (*getattr(node, "decorator_list", ()), *arguments) if not _is_arg(each))
+        outside = (*getattr(node, "decorator_list", ()), *arguments, getattr(node, "returns", None))
+        yield from ((each, False) for each in outside if each and not _is_arg(each))
         yield from ((each, True) for each in filter(_is_arg, arguments))
         yield from ((each, True) for each in ([node.body] if isinstance(node.body, ast.expr) else node.body))
     else:
