@@ -16,7 +16,7 @@ class Value(_Data):
     """Anything but a single int, float, text, truth value or None.
 
     grid       An array, list, Series or DataFrame: `cells` in row order. Default labels 0, 1, 2... are left out.
-    dict, set  The keys are in `index`.
+    dict, set  The keys are in `index`. The fields of a dataclass are keys too.
     number     A Decimal, Fraction, float32 or complex number: `cells` holds its real and imaginary parts.
     other      Known only by its `text`.
     error      Evaluating it raised `type`.
@@ -25,7 +25,7 @@ class Value(_Data):
     kind: Literal["grid", "dict", "set", "number", "other", "error", "too_large"]
     type: str
     bases: tuple[str, ...] = ()
-    """For an error, its class and those above. Otherwise whichever it is of list, tuple and dict."""
+    """For an error, its class and those above. Otherwise whichever it can equal of list, tuple, dict and set."""
     shape: Annotated[tuple[Annotated[int, Field(ge=0)], ...], Field(max_length=64)] = ()
     cells: tuple["Cell", ...] = ()
     index: tuple["Cell", ...] | None = None
@@ -79,6 +79,8 @@ class Trace(_Data):
 class Observations(_Data):
     reached_after: bool = False
     reached_end: bool = False
+    raised_in_after: int | None = None
+    """The line of `after`, counted from its own start, that was running when the program raised."""
     variables: tuple[Glimpse, ...] = ()
     trace: Trace = Trace()
     values: tuple[Cell, ...] = ()

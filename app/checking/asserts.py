@@ -6,12 +6,11 @@ Whatever a run says of itself can be forged by the program in it. To pass here, 
 import ast
 import contextlib
 import functools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from fractions import Fraction
 
-from app.checking.closeness import as_number, as_single
+from app.checking.closeness import as_exact, as_number, as_single
 from app.checking.value_text import describe, show
 from app.checking.verdict import Failure, Finding
 from app.spec import parse
@@ -21,6 +20,8 @@ from sandbox.observations import Cell, Value
 from sandbox.protocol import Job, storable
 
 _LONGEST_MESSAGE = 200
+_JUDGES = re.compile(r"assert|(^|\.)(exit|quit|fail)$|^unittest\.main$")
+_COMPARES = re.compile(r"(close|equals?)$")
 
 
 @dataclass(frozen=True)
@@ -33,16 +34,18 @@ class Equality:
 
     def holds(self, cell: Cell) -> bool:
         """By Python's own rules, as the learner can read the assert and sees it run that way."""
-        while isinstance(cell, Value) and cell.type == "ndarray" and len(cell.cells) == 1:
-            if isinstance(self.value, list | tuple) and len(self.value) == 1:
-                return replace(self, value=self.value[0]).holds(cell)
-            cell = cell.cells[0]
-        if isinstance(cell, Value) and cell.single and isinstance(self.value, float) and abs(self.value) < 1e38:
-            return as_number(cell) == as_single(self.value)  # NumPy compares a float32 in its own precision
         try:
             return _rebuilt(cell) == _as_reported(self.value)
         except TypeError:  # a forged key that cannot be hashed
             return False
+
+    @property
+    def is_decided_inside(self) -> bool:
+        """Whether the subject does the comparing, as in `isclose(f(2), 4) == True`, and the run need only agree."""
+        nodes = list(ast.walk(self.subject)) if isinstance(self.value, bool) else []
+        sides = (side for node in nodes if isinstance(node, ast.Compare) for side in (node.left, *node.comparators))
+        with_number = any(isinstance(side, ast.Constant) and isinstance(side.value, int | float) for side in sides)
+        return with_number or any(_calls(node, _COMPARES) for node in nodes)
 
     def failure(self, cell: Cell, job: Job) -> Finding:
         line, message = job.source.count("\n") + self.statement.lineno, self.statement.msg
@@ -87,16 +90,21 @@ def equalities(after: str) -> tuple[Equality, ...]:
     )
 
 
+def before_the_end(after: str) -> tuple[Equality, ...]:
+    """Those above its last statement, which is the one that raises if `after` is meant to."""
+    last = len(getattr(parse(after), "body", ())) - 1
+    return tuple(equality for equality in equalities(after) if equality.place < last)
+
+
 def left_inside(after: str, moved: Sequence[Equality]) -> bool:
     """Whether `after` still judges anything in the run itself."""
-    statements = (node for node in ast.walk(parse(after) or ast.Pass()) if isinstance(node, ast.stmt | ast.Call))
-    judging = [
-        node
-        for node in statements
-        if isinstance(node, ast.Assert | ast.Raise)
-        or (isinstance(node, ast.Call) and "assert" in ast.unparse(node.func))
-    ]
-    return len(judging) > len(moved)
+    nodes = ast.walk(parse(after) or ast.Pass())
+    judging = [node for node in nodes if isinstance(node, ast.Assert | ast.Raise) or _calls(node, _JUDGES)]
+    return len(judging) > len(moved) or any(equality.is_decided_inside for equality in moved)
+
+
+def _calls(node: ast.AST, names: re.Pattern[str]) -> bool:
+    return isinstance(node, ast.Call) and bool(names.search(ast.unparse(node.func)))
 
 
 def recording(job: Job, moved: Sequence[Equality]) -> Job:
@@ -122,23 +130,51 @@ def _as_reported(value: object) -> object:
     return storable(value) if isinstance(value, str) else value
 
 
+@dataclass(frozen=True)
+class _Single:
+    """NumPy compares a float32 in its own precision."""
+
+    number: complex
+
+    def __eq__(self, other: object) -> bool:
+        return self.number == (as_single(other) if isinstance(other, float) and abs(other) < 1e38 else other)
+
+    def __hash__(self) -> int:
+        return hash(self.number)
+
+
+@dataclass(frozen=True, eq=False)
+class _ArrayOfOne:
+    """It equals its only cell, within any number of brackets."""
+
+    cell: object
+
+    def __eq__(self, other: object) -> bool:
+        while isinstance(other, list | tuple) and len(other) == 1:
+            other = other[0]
+        return self.cell == other
+
+
 def _rebuilt(cell: Cell) -> object:
     """The value as Python's own types. Anything else becomes an object that equals nothing."""
     if not isinstance(cell, Value):
         return cell
     if cell.kind == "number":
-        with contextlib.suppress(ArithmeticError, ValueError):
-            if cell.type in ("Decimal", "Fraction") and len(cell.text) < 1000:
-                return Decimal(cell.text) if cell.type == "Decimal" else Fraction(*map(int, cell.text.split("/")))
-        return as_number(cell)
-    if cell.kind == "set":
-        return frozenset(map(_rebuilt, cell.index or ()))
+        number = as_number(cell) if (exact := as_exact(cell)) is None else exact
+        return object() if number is None else _Single(complex(number)) if cell.single and exact is None else number
+    if cell.kind in ("set", "grid") and "set" in cell.bases:
+        return frozenset(map(_rebuilt, cell.index or cell.cells))
     if cell.kind == "dict" and "dict" in cell.bases:
         return dict(zip(map(_rebuilt, cell.index or ()), map(_rebuilt, cell.cells), strict=False))
     if cell.kind == "grid" and cell.bases:
         return (list if "list" in cell.bases else tuple)(map(_rebuilt, cell.cells))
-    if cell.kind == "other" and cell.type in ("int", "bytes", "ellipsis") and len(cell.text) < 100_000:
-        literal = parse(cell.text, "eval")
-        if isinstance(literal, ast.Expression) and isinstance(literal.body, ast.Constant):
-            return literal.body.value
+    if cell.kind == "grid" and len(cell.cells) == 1 and cell.type.endswith(("ndarray", "Index")):
+        only = cell.cells[0]
+        return _ArrayOfOne(_Single(only) if cell.single and isinstance(only, float) else _rebuilt(only))
+    if cell.kind == "other" and cell.type in ("int", "bytes", "bytearray", "ellipsis") and len(cell.text) < 100_000:
+        match parse(cell.text, "eval"):
+            case ast.Expression(ast.Constant(value)):
+                return value
+            case ast.Expression(ast.UnaryOp(ast.USub(), ast.Constant(int(size)))):
+                return -size
     return object()

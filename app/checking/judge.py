@@ -56,7 +56,11 @@ def judge(expectation: Expectation, job: Job, result: RunResult) -> Finding | No
     if expectation.raises or (text and text.named):
         return text
     for place, (name, want, got) in enumerate(zip(job.inspect, expectation.seen.values, seen.values, strict=True)):
-        if finding := values.difference(name, want, got, match, noise) or _wrong_call(expectation, job, result, place):
+        finding = values.difference(name, want, got, match, noise)
+        # Of a function that returns what it should print, the more useful thing to say is that it does not print.
+        if not finding or (want is None and getattr(got, "kind", "") != "error"):
+            finding = _wrong_call(expectation, job, result, place) or finding
+        if finding:
             return Finding(text.failure, finding.sentence, finding.named, text.diff) if text else finding
     if expectation.plot and not text:
         return plots.difference(expectation.plot, expectation.seen.drawing, seen.drawing)
@@ -71,17 +75,23 @@ def _wrong_ending(expectation: Expectation, job: Job, result: RunResult, seen: O
             gettext("In this case your program should raise %(expected)s, and it does not.", expected=quote(due)),
         )
     if due and sentence and error and result.ending is Ending.RAISED:
-        never_ran = "SyntaxError" in error.bases and due in ("Exception", "BaseException")
-        if due not in error.bases or never_ran:
+        if not values.counts_as(due, error.bases):
             return Finding(
                 Failure.ENDING,
                 sentences(
-                    sentence, gettext("In this case your program should raise %(expected)s.", expected=quote(due))
+                    gettext("In this case your program should raise %(expected)s.", expected=quote(due)), sentence
                 ),
             )
-        if seen.reached_after == expectation.seen.reached_after:
+        if _raised_in_place(expectation, seen):
             return None
     return Finding(Failure.ENDING, sentence) if sentence else None
+
+
+def _raised_in_place(expectation: Expectation, seen: Observations) -> bool:
+    """Whether the run got just as far as the solution's did. Without a solution, the line in `after` is not known."""
+    want = expectation.seen
+    same_line = want.raised_in_after in (None, seen.raised_in_after)
+    return seen.reached_after == want.reached_after and same_line and len(seen.recorded) >= len(expectation.equalities)
 
 
 def _wrong_call(expectation: Expectation, job: Job, result: RunResult, place: int) -> Finding | None:

@@ -2,24 +2,46 @@
 
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Hashable, Sequence
 
-from app.checking.closeness import as_number
+from app.checking.closeness import as_number, as_single, is_single
 from app.checking.value_text import label_names
 from app.text.messages import Message, gettext, ngettext, sentences
 from app.text.wording import listed
 from sandbox.observations import Cell, Value
 
-_DIGITS = 10
+_DIGITS = 12
 
 
 def key(cell: Cell) -> Hashable:
     """Equal for cells that are the same key. Unlike in Python, True is not 1."""
     if (number := as_number(cell)) is not None:
-        return tuple(int(part) if part % 1 == 0 else f"{part:.{_DIGITS}g}" for part in (number.real, number.imag))
+        return tuple(_as_key(part, is_single(cell)) for part in (number.real, number.imag))
     if isinstance(cell, Value):
-        return cell.shape, cell.text, tuple(map(key, cell.cells)), frozenset(map(key, cell.index or ()))
+        if cell.kind in ("dict", "set"):
+            return cell.kind, frozenset(zip(map(key, cell.index or ()), map(key, cell.cells), strict=False))
+        return cell.shape, cell.text, tuple(map(key, cell.cells))
     return unicodedata.normalize("NFC", cell) if isinstance(cell, str) else (repr(cell),)
+
+
+def _as_key(number: float, single: bool) -> int | str:
+    """A float32 stands for the shortest decimal that gives it, and a float for its first digits."""
+    if number % 1 == 0:
+        return int(number)
+    spellings = (f"{number:.{digits}g}" for digits in range(1, 10) if single and abs(number) < 1e38)
+    text = next((each for each in spellings if as_single(float(each)) == number), f"{number:.{_DIGITS}g}")
+    return int(float(text)) if float(text).is_integer() else text
+
+
+def entries(whole: Value) -> dict[Hashable, tuple[Cell, Cell]]:
+    """The keys and cells of a dict or set. Keys that differ only by rounding are numbered, so that none is lost."""
+    found: dict[Hashable, tuple[Cell, Cell]] = {}
+    counts: Counter[Hashable] = Counter()
+    for label, cell in zip(whole.index or (), whole.cells, strict=False):
+        counts[name := key(label)] += 1
+        found[name, counts[name]] = label, cell
+    return found
 
 
 def is_whole(grid: Value) -> bool:
@@ -31,7 +53,14 @@ def is_whole(grid: Value) -> bool:
 def in_order_of(want: Value, got: Value) -> Value:
     """`got` with its rows and columns in the order of `want`'s, along each axis that has the same labels."""
     width = math.prod(got.shape[1:])
-    columns = _order(_labels(want, 1), _labels(got, 1)) if len(got.shape) == 2 else range(width)
+    columns: Sequence[int] = range(width)
+    if len(got.shape) == 2:
+        contents = (
+            tuple([sorted(table.cells[column::width], key=_rough) for column in columns] for table in (want, got))
+            if len(set(map(key, _labels(want, 1)))) < width
+            else ()
+        )
+        columns = _order(_labels(want, 1), _labels(got, 1), contents)
     own, theirs = (
         [[table.cells[row * width + column] for column in order] for row in range(table.shape[0])]
         for table, order in ((want, range(width)), (got, columns))
@@ -50,7 +79,7 @@ def _labels(grid: Value, axis: int) -> Sequence[Cell]:
 
 
 def _order(want: Sequence[Cell], got: Sequence[Cell], rows: tuple[list[list[Cell]], ...] = ()) -> Sequence[int]:
-    """For each of `want`, the place of its partner in `got`. Rows that share a label are paired by their cells."""
+    """For each of `want`, the place of its partner in `got`. Those that share a label are paired by their cells."""
     names = [[repr(key(label)) for label in labels] for labels in (want, got)]
     if sorted(names[0]) != sorted(names[1]):
         return range(len(got))
@@ -63,8 +92,8 @@ def _order(want: Sequence[Cell], got: Sequence[Cell], rows: tuple[list[list[Cell
     return [partner for _, partner in sorted(zip(own, theirs, strict=True))]
 
 
-def _rough(cell: Cell) -> Hashable:
-    return f"{cell:.6g}" if isinstance(cell, int | float) and abs(cell) < 1e300 else key(cell)
+def _rough(cell: Cell) -> str:
+    return f"{cell + 0.0:.6g}" if isinstance(cell, int | float) and abs(cell) < 1e300 else repr(key(cell))
 
 
 def lacking(name: str, whole: Value, keys: list[str]) -> Message:

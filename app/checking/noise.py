@@ -40,7 +40,11 @@ class Noise:
         """Whether rounding explains their difference. A small result of large numbers has few digits that count."""
         gap = abs(want - got)
         near = gap <= min(1e-6, 1e-3 * abs(want))
-        return (near and gap <= _MARGIN * self._movements.get(want, 0)) or self.hides_zero(want, got)
+        return (near and gap <= self.allowance(want)) or self.hides_zero(want, got)
+
+    def allowance(self, want: float) -> float:
+        """How far the rounding errors of another method may carry this number of the solution's."""
+        return _MARGIN * self._movements.get(want, 0)
 
     @cached_property
     def _zeros(self) -> dict[float, float]:

@@ -3,6 +3,7 @@
 import ast
 import functools
 import math
+import re
 from itertools import pairwise
 
 from app.checking import causes
@@ -17,6 +18,7 @@ from sandbox.protocol import PRINTED, RunResult
 _WITHOUT_PROMPTS = ("text", "plain")
 _WITH_PROMPTS = (*PRINTED, "prompt")
 _LONGEST_WITH_NOISE = 100_000
+_ONE_SPACE_IN_WORDS = re.compile(r"(?<=\w) (?=\w)")
 
 
 def by_author(source: str, result: RunResult, match: Match, call: int | None = None) -> str:
@@ -25,7 +27,9 @@ def by_author(source: str, result: RunResult, match: Match, call: int | None = N
         return result.text(*_WITH_PROMPTS, call=call)
     text = result.text(*PRINTED, call=call)
     bare = result.text(*_WITHOUT_PROMPTS, call=call)
-    return bare if bare != text and _asks_with_print(source) else text
+    open_lines = [piece.text for piece in result.console if piece.kind == "unfinished" and piece.call == call]
+    all_ask = all(line.rstrip().endswith(("?", ":", ">")) for line in open_lines)
+    return bare if bare != text and (all_ask or _asks_with_print(source)) else text
 
 
 def difference(
@@ -84,7 +88,14 @@ def _without_noise(expected: str, printed: str, noise: Noise) -> str | None:
         if ("e" in want[place]) != ("e" in got[place])
         and math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-6 * bool(a and b))
     ]
-    padded = [place for place in range(0, min(len(want), len(got)), 2) if want[place].split() == got[place].split()]
-    for place in (*noisy, *rewritten, *padded):
+    padded = [place for place in range(0, min(len(want), len(got)), 2) if _words(want[place]) == _words(got[place])]
+    # The sign between the parts of a complex number belongs to the second.
+    signs = [place - 1 for place in noisy if {want[place - 1].strip(), got[place - 1].strip()} == {"+", ""}]
+    for place in (*noisy, *rewritten, *padded, *signs):
         got[place] = want[place]
     return "".join(got)
+
+
+def _words(text: str) -> list[str]:
+    """Without padding. One space between two words is not padding, as a table's columns lie further apart."""
+    return _ONE_SPACE_IN_WORDS.sub("\0", text).split()

@@ -126,7 +126,7 @@ class Expectations:
             seen=Observations(reached_after=bool(after), values=(error,) * len(expressions)),
             match=exercise.match,
             raises=None if expressions else case.raises,
-            equalities=() if case.raises and not expressions else asserts.equalities(after),
+            equalities=(asserts.before_the_end if case.raises and not expressions else asserts.equalities)(after),
         )
 
     def _solved(self, solution: str, case: Case) -> Expectation:

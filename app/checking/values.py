@@ -1,27 +1,36 @@
 """Compares inspected values with the solution's, and says how they differ."""
 
+import math
 from collections.abc import Sequence
 
-from app.checking import labels, numbers
+from app.checking import labels, layouts, numbers
 from app.checking.closeness import Closeness, as_number
 from app.checking.compare import EXACT, matches
 from app.checking.keys import Match
 from app.checking.labels import key, lacking, too_many, wrong_columns, wrong_rows
 from app.checking.noise import Noise
 from app.checking.numbers import Number
-from app.checking.value_text import cell_name, describe, shape_tip, show, type_name
+from app.checking.value_text import cell_namer, describe, item_name, label_names, shape_tip, show, show_apart, type_name
 from app.checking.verdict import Failure, Finding
 from app.text.messages import Message, gettext, sentences
 from app.text.wording import quote
 from sandbox.observations import Cell, Value
 
 _CELLS_FOR_CAUSES = 2000
+_DOUBLES = (False, False)
 _NO_RETURN = gettext("Is a `return` missing, or did a method change its object in place?")
+_TEXT_AND_OTHER = gettext("One is text and the other is not.")
 
 
 def difference(name: str, want: Cell, got: Cell, match: Match = EXACT, noise: Noise | None = None) -> Finding | None:
     """`name` is the expression that gave the values."""
     return _Comparer(match, Closeness(want, match.tolerance, noise)).compare(name, want, got)
+
+
+def counts_as(due: str, classes: Sequence[str]) -> bool:
+    """Whether an error of these classes is the one that is due. A typing mistake is not just any exception."""
+    is_slip = "SyntaxError" in classes or "NameError" in classes
+    return due in classes and not (is_slip and due in ("Exception", "BaseException"))
 
 
 def _finding(sentence: Message, *, named: bool = True) -> Finding:
@@ -37,6 +46,7 @@ class _Comparer:
             return _wrong_error(name, want, got)
         if isinstance(got, Value) and got.type == "ellipsis" and got != want:
             return _finding(gettext("%(name)s is still `...`. Replace the dots with your answer.", name=quote(name)))
+        want, got = layouts.alike(want, got)
         if _kind(want) != _kind(got):
             return _wrong_kind(name, want, got)
         if not isinstance(want, Value) or not isinstance(got, Value) or want.kind == "number":
@@ -69,47 +79,54 @@ class _Comparer:
             # A list or an array has no labels, and stands for a table whose labels are 0, 1, 2...
             if (wanted is not None or both_labelled) and not self._same_labels(wanted, theirs):
                 return _finding(wrong(quote(name), wanted, theirs))
-        single = want.single or got.single
+        singles = want.single, got.single
+        name_of = cell_namer(name, got, in_order=not (both_labelled and self._match.any_order))
         for place, (a, b) in enumerate(zip(want.cells, got.cells, strict=True)):
-            if type(a) is type(b) and a == b:
+            # In a pandas object, None and NaN are both a missing value.
+            if _identical(a, b) or ((want.labelled or got.labelled) and _is_missing(a) and _is_missing(b)):
                 continue
             if _kind(a) or _kind(b):
-                found = self.compare(cell_name(name, want, place), a, b)
-            elif self._same_cell(a, b, single=single):
-                found = self._wrong_type(cell_name(name, want, place), a, b) if self._match.types else None
+                found = self.compare(name_of(place), a, b)
+            elif self._same_cell(a, b, singles):
+                found = self._wrong_type(name_of(place), a, b) if self._match.types else None
             else:
-                found = self._wrong_cells(cell_name(name, want, place), want.cells, got.cells, place, single=single)
+                found = self._wrong_cells(name_of(place), want.cells, got.cells, place, singles)
             if found:
                 return found
         return None
 
     def _compare_unordered(self, name: str, want: Value, got: Value) -> Finding | None:
-        wanted, theirs = (
-            {key(label): (label, cell) for label, cell in zip(value.index or (), value.cells, strict=False)}
-            for value in (want, got)
-        )
+        wanted, theirs = labels.entries(want), labels.entries(got)
         if missing := [quote(show(wanted[each][0])) for each in wanted if each not in theirs]:
             return _finding(lacking(quote(name), want, missing))
         if extra := [quote(show(theirs[each][0])) for each in theirs if each not in wanted]:
             return _finding(too_many(quote(name), want, extra))
+        if want.type == got.type == "OrderedDict" and list(wanted) != list(theirs):
+            return _finding(
+                gettext(
+                    "%(name)s has the right keys in another order: expected %(expected)s.",
+                    name=quote(name),
+                    expected=label_names(want.index),
+                )
+            )
         for each, (label, cell) in wanted.items():
             their_label, their_cell = theirs[each]
             if self._match.types and self.compare("", label, their_label):
                 return _finding(
                     gettext("%(name)s has %(label)s, but as another type.", name=quote(name), label=quote(show(label)))
                 )
-            if found := self.compare(f"{name}[{show(label)}]", cell, their_cell):
+            if found := self.compare(item_name(name, got, label), cell, their_cell):
                 return found
         return None
 
     def _same_labels(self, want: Sequence[Cell] | None, got: Sequence[Cell] | None) -> bool:
         count = len(want or got or ())
         pairs = zip(want or range(count), got or range(count), strict=True)
-        return all((type(a) is type(b) and a == b) or key(a) == key(b) for a, b in pairs)
+        return all(_identical(a, b) or key(a) == key(b) for a, b in pairs)
 
-    def _same_cell(self, want: Cell, got: Cell, *, single: bool = False) -> bool:
+    def _same_cell(self, want: Cell, got: Cell, singles: tuple[bool, bool] = _DOUBLES) -> bool:
         if as_number(want) is not None:
-            return self._closeness.same(want, got, single=single)
+            return self._closeness.same(want, got, singles)
         return key(want) == key(got)
 
     def _wrong_type(self, name: str, want: Cell, got: Cell) -> Finding | None:
@@ -125,20 +142,26 @@ class _Comparer:
         )
 
     def _wrong_cells(
-        self, name: str, want: Sequence[Cell], got: Sequence[Cell], place: int = 0, *, single: bool = False
+        self,
+        name: str,
+        want: Sequence[Cell],
+        got: Sequence[Cell],
+        place: int = 0,
+        singles: tuple[bool, bool] = _DOUBLES,
     ) -> Finding:
         """`name` is that of the first cell that differs, which is in `place`."""
         own, theirs = want[place], got[place]
+        expected, shown = show_apart(own, theirs)
         said = gettext(
             "%(name)s is %(got)s, expected %(expected)s.",
             name=quote(name),
-            got=quote(show(theirs)),
-            expected=quote(show(own)),
+            got=quote(shown),
+            expected=quote(expected),
         )
         if theirs is None:
             return _finding(sentences(said, _NO_RETURN))
         if isinstance(theirs, str) != isinstance(own, str):
-            return _finding(sentences(said, gettext("One is text and the other is not.")))
+            return _finding(sentences(said, _TEXT_AND_OTHER))
         if isinstance(own, bool) and not isinstance(theirs, bool):
             return _finding(
                 sentences(
@@ -148,7 +171,7 @@ class _Comparer:
         if isinstance(theirs, bool) and as_number(own) is not None:
             return _finding(sentences(said, gettext("The task asks for a number, and not for True or False.")))
         pairs = [
-            (Number(x, show(a)), Number(y, show(b)), self._same_cell(a, b, single=single))
+            (Number(x, show(a)), Number(y, show(b)), self._same_cell(a, b, singles))
             for a, b in zip(want[:_CELLS_FOR_CAUSES], got, strict=False)
             if (x := _real(a)) is not None and (y := _real(b)) is not None
         ]
@@ -160,6 +183,15 @@ class _Comparer:
                 sentences(said, gettext("Every True and False is the wrong way round, so check the comparison."))
             )
         return _finding(said, named=False)
+
+
+def _identical(want: Cell, got: Cell) -> bool:
+    """A quick test for single cells. It is not for containers, in which Python takes `True` for 1 and 1 for 1.0."""
+    return type(want) is type(got) and not (isinstance(want, Value) and want.kind != "other") and want == got
+
+
+def _is_missing(cell: Cell) -> bool:
+    return cell is None or (isinstance(cell, float) and math.isnan(cell))
 
 
 def _real(cell: Cell) -> float | None:
@@ -185,7 +217,7 @@ def _wrong_error(name: str, want: Cell, got: Cell) -> Finding | None:
                 got=describe(got),
             ),
         )
-    if due in (got.type, *got.bases):
+    if due and counts_as(due, (got.type, *got.bases)):
         return None
     if got.type == "NameError" and name.isidentifier():
         return _finding(
@@ -212,7 +244,9 @@ def _wrong_kind(name: str, want: Cell, got: Cell) -> Finding:
         tip = _NO_RETURN
     elif isinstance(got, Value) and "method" in got.type:
         tip = gettext("Add `()` to call it.")
-    elif _kind(want) == "grid" and isinstance(got, int | float):
+    elif isinstance(got, str) and _kind(want) == "other":
+        tip = _TEXT_AND_OTHER
+    elif isinstance(want, Value) and want.type in ("ndarray", "Series") and as_number(got) is not None:
         tip = gettext("Without `axis=`, NumPy reduces a whole array to one number.")
     both_opaque = isinstance(want, Value) and isinstance(got, Value) and want.type == got.type
     return _finding(

@@ -3,11 +3,13 @@
 import math
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, ClassVar, get_args
 
 from pydantic import BeforeValidator, Field
 
-from app.checking import plots
+from app.checking import plots, value_text
+from app.checking.bindings import Bindings, Part
 from app.checking.compare import tidy
 from app.checking.judge import judge
 from app.checking.keys import PlotPart
@@ -21,6 +23,12 @@ from sandbox import observations
 
 def _split(value: object) -> object:
     return [line for line in value.split("\n") if line.strip()] if isinstance(value, str) else value
+
+
+def _variables(source: str) -> tuple[str, ...]:
+    """A program that neither prints nor draws is known by the values that it leaves in these."""
+    names = Bindings([Part(source)]).module.bindings
+    return tuple(name for name, bindings in names.items() if not all(each.imported for each in bindings))
 
 
 class OrderStep(Step):
@@ -65,13 +73,18 @@ class OrderStep(Step):
         checker, job = context.checker, context.surroundings().job("\n".join(self.lines))
         try:
             standard = USUAL
-            if checker.authors_result(job, standard).figures:
+            if (first := checker.authors_result(job, standard)).figures:
                 job, standard = replace(job, plots=True), Standard(plot=get_args(PlotPart))
+            elif not tidy(first.printed):
+                job = replace(job, inspect=_variables(job.source))
             result = checker.authors_result(job, standard)
         except BrokenStepError:  # a fragment, not a whole program
             return False
-        expectation = standard.expectation(job, result)
-        if not tidy(result.printed) and not expectation.seen.drawing.panels:
+        expectation = standard.expectation(job, result, partial(checker.oracle.result, caller=checker.caller))
+        parts = (part for value in expectation.seen.values for part in value_text.parts(value))
+        if any(value_text.is_opaque(part) or part.kind in ("error", "too_large") for part in parts):
+            return False
+        if not (tidy(result.printed) or expectation.seen.drawing.panels or job.inspect):
             return False
         theirs = checker.run(job := replace(job, source="\n".join(lines)))
         if judge(expectation, job, theirs) or len(theirs.figures) != len(result.figures):

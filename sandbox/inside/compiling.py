@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 Namespace = dict[str, Any]
@@ -28,7 +28,7 @@ def as_tree(source: str | ast.Module, filename: str) -> ast.Module:
 
 def pass_to(function: Callable[[object], None], statement: ast.Expr) -> None:
     """Makes the statement hand its value to `function`."""
-    call = ast.Call(_hidden_name(function.__name__, function), [statement.value], [])
+    call = ast.Call(hidden_name(function.__name__, function), [statement.value], [])
     statement.value = ast.fix_missing_locations(ast.copy_location(call, statement))
 
 
@@ -36,33 +36,30 @@ def call_before(line: int, function: Callable[[], None], tree: ast.Module) -> No
     """Adds a call of `function` before the first top-level statement that reaches `line`."""
     for place, statement in enumerate(tree.body):
         if (statement.end_lineno or 0) >= line and not _is_future(statement):
-            call = ast.Expr(ast.Call(_hidden_name(function.__name__, function), [], []))
+            call = ast.Expr(ast.Call(hidden_name(function.__name__, function), [], []))
             tree.body.insert(place, ast.fix_missing_locations(ast.copy_location(call, statement)))
             return
 
 
-def _hidden_name(name: str, value: object) -> ast.Name:
+def unfold_from(line: int, tree: ast.Module) -> None:
+    """Leaves arithmetic on constants, from this line on, to the run. The compiler would otherwise work it out."""
+    for node in [node for node in ast.walk(tree) if isinstance(node, ast.BinOp) and node.lineno >= line]:
+        if isinstance(node.right, ast.Constant) and isinstance(node.right.value, int | float):
+            call = ast.Call(hidden_name("unfolded", lambda number: number), [node.right], [])
+            node.right = ast.fix_missing_locations(ast.copy_location(call, node.right))
+
+
+def is_final_exit(source: str, filename: str, line: int) -> bool:
+    """Whether the line belongs to the very last statement, and that is one which is meant to end the program."""
+    last = ast.parse(source, filename).body[-1]
+    while isinstance(last, ast.If):
+        last = (last.orelse or last.body)[-1]
+    value = last.exc if isinstance(last, ast.Raise) else last.value if isinstance(last, ast.Expr) else None
+    name = ast.unparse(getattr(value, "func", value)).rpartition(".")[2] if value else ""
+    return line >= last.lineno and name in ("exit", "quit", "main", "SystemExit")
+
+
+def hidden_name(name: str, value: object) -> ast.Name:
     """It lies among the built-in names, so the program's variables do not show it."""
     vars(builtins)[f"__rung_{name}__"] = value
     return ast.Name(f"__rung_{name}__", ast.Load())
-
-
-class KeptNames:
-    """Names that go on meaning what they meant before the program ran, in the lines that check it."""
-
-    def __init__(self, names: Iterable[str], namespace: Namespace) -> None:
-        self._namespace = namespace
-        meanings = (vars(builtins), namespace)
-        self._values = {name: scope[name] for name in names for scope in reversed(meanings) if name in scope}
-
-    def restored_in(self, source: str, filename: str, mode: str) -> Any:
-        """`source` itself, or a tree of it in which the names that the program has taken over have their old values."""
-        current = self._namespace.get
-        taken = {name for name, value in self._values.items() if current(name, vars(builtins).get(name)) is not value}
-        if not taken:
-            return source
-        tree = ast.parse(source, filename, mode)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Name) and node.id in taken:
-                node.id = _hidden_name(f"kept_{node.id}", self._values[node.id]).id
-        return tree

@@ -12,6 +12,7 @@ import mmap
 import os
 import sys
 import threading
+import traceback
 import types
 import weakref
 from importlib.machinery import SourceFileLoader
@@ -19,9 +20,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from sandbox import frames
-from sandbox.inside import channel, compiling, errors, glimpses, rounding, values
-from sandbox.inside.compiling import KeptNames, Namespace
+from sandbox.inside import channel, compiling, errors, glimpses, kept_names, rounding, values
+from sandbox.inside.compiling import Namespace
 from sandbox.inside.errors import MAIN
+from sandbox.inside.kept_names import KeptNames
 from sandbox.inside.streams import Streams
 from sandbox.inside.tracer import Tracer
 from sandbox.protocol import OBSERVATION_BYTES, Job
@@ -67,11 +69,14 @@ class Program:
                 path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(binascii.a2b_base64(file.base64))
         vars(builtins)["display"] = self._streams.display
+        if self._job.rounding:
+            rounding.turn_pi(self._job.rounding[0])
         figures = sys.modules.get("sandbox.inside.figures")
         for prelude in self._job.preludes:
             with self._streams.muted(prelude.stdin):
                 try:
                     source = compiling.with_futures_first(prelude.source, "<setup>")
+                    source = kept_names.with_builtins_pinned(source, self._job.kept_names, self._namespace)
                     exec(compile(source, "<setup>", "exec", dont_inherit=True), self._namespace)
                 except BaseException as error:
                     if not (prelude.may_raise or _is_clean_exit(error)):
@@ -97,8 +102,7 @@ class Program:
             if not _is_clean_exit(stop):
                 raise
         if job.after:
-            self._seen["reached_after"] = True
-            self._execute(self._with_records(kept.restored_in("\n" * len(lines) + job.after, MAIN, "exec")))
+            self._run_after(len(lines), kept)
         if job.inspect:
             if job.stdin:
                 self._seen["input_at"] = self._streams.resume_input(job.inspect_input_at)
@@ -108,6 +112,22 @@ class Program:
         if plots:
             self._seen["drawing"] = plots.send()
         self._seen["reached_end"] = True
+
+    def _run_after(self, lines_above: int, kept: KeptNames) -> None:
+        self._seen["reached_after"] = True
+        source = "\n" * lines_above + self._job.after
+        try:
+            self._execute(self._with_records(kept.restored_in(source, MAIN, "exec")))
+        except BaseException as error:
+            stack = traceback.walk_tb(error.__traceback__)
+            lines = [line for frame, line in stack if frame.f_code.co_filename == MAIN]
+            # The author's lines may end with `unittest.main()`, but a learner's function may not leave them early.
+            by_author = _is_clean_exit(error) and lines and min(lines) > lines_above
+            if by_author and compiling.is_final_exit(source, MAIN, lines[0]):
+                return
+            if lines:
+                self._seen["raised_in_after"] = lines[0] - lines_above
+            raise
 
     def _main_source(self) -> str | ast.Module:
         job = self._job
@@ -123,6 +143,7 @@ class Program:
             def turn_rounding() -> None:
                 rounding.turn(direction)
 
+            compiling.unfold_from(line, source)
             compiling.call_before(line, turn_rounding, source)
         return source
 

@@ -1,9 +1,13 @@
 """Makes floating-point arithmetic round upwards or downwards, which shows what in a result is only rounding error."""
 
+import cmath
 import ctypes
+import math
 import platform
 import sys
 from types import FrameType
+
+import numpy as np
 
 from sandbox.protocol import Rounding
 
@@ -15,6 +19,15 @@ _MODES: dict[str, dict[Rounding, int]] = {
 }
 _set_mode = ctypes.CDLL(None).fesetround
 _modes_here = _MODES.get(platform.machine(), {})
+
+
+def turn_pi(direction: Rounding) -> None:
+    """Pi has been rounded once and for all, and that error is all there is to `sin(pi)`."""
+    pi = math.nextafter(math.pi, math.inf if direction == "up" else 0)
+    for module in (math, cmath, np):
+        vars(module)["pi"] = pi
+    for module in (math, cmath):
+        vars(module)["tau"] = 2 * pi
 
 
 def turn(direction: Rounding) -> None:
