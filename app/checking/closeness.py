@@ -91,8 +91,8 @@ class Closeness:
         single = own_single or singles[1] or is_single(got)
         if all(_is_count(each, _LARGEST_SINGLE_COUNT if single else _LARGEST_COUNT) for each in (a, b)):
             return a == b
-        if single:
-            return self._same_singles(a, gap, 1 if own_single else _SINGLE_TO_DOUBLE)
+        if single and self._same_singles(a, gap, 1 if own_single else _SINGLE_TO_DOUBLE):
+            return True
         if gap <= _DOUBLE * _size(a) or (a == 0 and gap <= _ABOUT_AN_EXACT_ZERO * self._scale):
             return True
         parts, noise = ((a.real, b.real), (a.imag, b.imag)), self._noise

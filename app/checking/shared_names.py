@@ -11,8 +11,8 @@ from app.spec import parse_opening
 from app.text.messages import Message, gettext
 from app.text.wording import quote
 
-# The program has a `__name__` and a `__doc__` of its own.
-_BUILT_INS = frozenset(name for name in vars(builtins) if not name.startswith("_"))
+# The program has a `__name__` and a `__doc__` of its own, and `super` works only under that very name.
+_BUILT_INS = frozenset(name for name in vars(builtins) if not name.startswith("_") and name != "super")
 
 
 @functools.lru_cache(maxsize=1024)

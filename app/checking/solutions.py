@@ -1,5 +1,7 @@
 """Turns authors' programs into expectations, and refuses those that cannot judge anyone."""
 
+import ast
+import builtins
 import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +14,7 @@ from app.checking.keys import Case, Match, PlotPart
 from app.checking.noise import Noise
 from app.checking.oracle import Oracle
 from app.checking.verdict import BrokenStepError
+from app.spec import parse
 from app.text.wording import quote
 from sandbox import observations
 from sandbox.drawing import MOST_PANELS, MOST_SERIES
@@ -93,7 +96,7 @@ class Expectations:
         exercise, own = self._exercise, self._own(case)
         expressions = exercise.inspect_in(case)
         # A case may rightly print nothing, if the step is about what others print. So may a call.
-        silent = {place: call for place, each in enumerate(expressions) if (call := _function_in(each))}
+        silent = {place: call for place, each in enumerate(expressions) if (call := _functions_in(each))}
         if silent := {place: call for place, call in silent.items() if place not in own.calls}:
             printing = self._printing_functions()
             own = replace(own, calls={**own.calls, **{place: "" for place in silent if silent[place] in printing}})
@@ -103,11 +106,11 @@ class Expectations:
             return replace(own, text="")
         return own
 
-    def _printing_functions(self) -> set[str | None]:
-        found: set[str | None] = set()
+    def _printing_functions(self) -> set[frozenset[str]]:
+        found: set[frozenset[str]] = set()
         for case in self._exercise.cases:
             with contextlib.suppress(BrokenStepError):  # that is reported at its own case
-                found.update(_function_in(self._exercise.inspect_in(case)[place]) for place in self._own(case).calls)
+                found.update(_functions_in(self._exercise.inspect_in(case)[place]) for place in self._own(case).calls)
         return found
 
     def _own(self, case: Case) -> Expectation:
@@ -152,9 +155,11 @@ class Expectations:
         return replace(found, text=text, equalities=moved)
 
 
-def _function_in(expression: str) -> str | None:
-    """What it calls first, as in `greet` or `account.show`."""
-    return expression.partition("(")[0].strip() if "(" in expression else None
+def _functions_in(expression: str) -> frozenset[str]:
+    """What it calls, as in `greet` or `.show`. A built-in around the call, such as `list`, makes no difference."""
+    calls = (node.func for node in ast.walk(parse(expression, "eval") or ast.Pass()) if isinstance(node, ast.Call))
+    names = frozenset(f".{each.attr}" if isinstance(each, ast.Attribute) else ast.unparse(each) for each in calls)
+    return names.difference(vars(builtins)) or names
 
 
 def _require_small(seen: Observations) -> None:

@@ -77,7 +77,7 @@ def describe(cell: Cell) -> str:
 def cell_namer(name: str, grid: Value, *, in_order: bool) -> Callable[[int], str]:
     """Gives the expression for the cell in a place. `in_order` says that the grid has not been rearranged."""
     name, axes = _as_operand(name), (grid.index, grid.columns)
-    repeats = any(len(set(map(show, axis))) < len(axis) for axis in axes if axis)
+    repeats = in_order and any(len(set(axis)) < len(axis) for axis in axes if axis)
 
     def name_of(place: int) -> str:
         position: list[int] = []
@@ -86,7 +86,7 @@ def cell_namer(name: str, grid: Value, *, in_order: bool) -> Callable[[int], str
             position.insert(0, index)
         if axes == (None, None) and not (grid.labelled and len(position) > 1):
             return name + ("".join(f"[{index}]" for index in position) if grid.bases else str(position))
-        if repeats and in_order:
+        if repeats:
             return f"{name}.iloc{position}"
         labels = [show(axis[index]) if axis else str(index) for index, axis in zip(position, axes, strict=False)]
         return f"{name}.loc[{', '.join(labels)}]"

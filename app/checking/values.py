@@ -24,6 +24,8 @@ _TEXT_AND_OTHER = gettext("One is text and the other is not.")
 
 def difference(name: str, want: Cell, got: Cell, match: Match = EXACT, noise: Noise | None = None) -> Finding | None:
     """`name` is the expression that gave the values."""
+    if _identical(want, got):
+        return None
     return _Comparer(match, Closeness(want, match.tolerance, noise)).compare(name, want, got)
 
 
@@ -186,8 +188,16 @@ class _Comparer:
 
 
 def _identical(want: Cell, got: Cell) -> bool:
-    """A quick test for single cells. It is not for containers, in which Python takes `True` for 1 and 1 for 1.0."""
-    return type(want) is type(got) and not (isinstance(want, Value) and want.kind != "other") and want == got
+    """A quick test. Python's `==` alone would take `True` for 1, and 1 for 1.0."""
+    return type(want) is type(got) and want == got and _same_types(want, got)
+
+
+def _same_types(want: Cell, got: Cell) -> bool:
+    """For two cells that are equal."""
+    if not isinstance(want, Value) or not isinstance(got, Value):
+        return type(want) is type(got)
+    own, theirs = ((*each.cells, *(each.index or ()), *(each.columns or ())) for each in (want, got))
+    return all(map(_same_types, own, theirs))
 
 
 def _is_missing(cell: Cell) -> bool:

@@ -63,14 +63,18 @@ def _builtins_among(names: Sequence[str]) -> list[str]:
 def _replace(tree: ast.AST, names: set[str], meaning: Callable[[str], ast.expr]) -> None:
     """Replaces each use of these names, except in a function, class or comprehension that has its own."""
     pending = [(tree, names)]
+    outside: dict[ast.AST, set[str]] = {}  # what a comprehension first loops over is worked out before its scope
     while pending:
         node, free = pending.pop()
-        free = free - set(_bound_in(node)) if isinstance(node, _SCOPES) else free
-        pending += [(child, free) for child in ast.iter_child_nodes(node)]
+        for loop in getattr(node, "generators", ())[:1]:
+            outside[loop.iter] = free
+        inner = free - set(_bound_in(node)) if isinstance(node, _SCOPES) else free
+        pending += [(child, outside.get(child, inner)) for child in ast.iter_child_nodes(node)]
         for field, value in ast.iter_fields(node):
             children = list(value) if isinstance(value, list) else [value]
             for place, child in enumerate(children):
-                if isinstance(child, ast.Name) and isinstance(child.ctx, ast.Load) and child.id in free:
+                is_use = isinstance(child, ast.Name) and isinstance(child.ctx, ast.Load)
+                if is_use and child.id in outside.get(child, inner):
                     children[place] = ast.fix_missing_locations(ast.copy_location(meaning(child.id), child))
                     setattr(node, field, children if isinstance(value, list) else children[0])
 

@@ -102,9 +102,11 @@ class Program:
             if not _is_clean_exit(stop):
                 raise
         if job.after:
+            self._streams.reopen_input()
             self._run_after(len(lines), kept)
         if job.inspect:
             if job.stdin:
+                self._streams.reopen_input()
                 self._seen["input_at"] = self._streams.resume_input(job.inspect_input_at)
             self._seen["values"] = [self._inspect(place, kept) for place in range(len(job.inspect))]
         if job.rounding:
@@ -164,7 +166,7 @@ class Program:
             with contextlib.nullcontext() if expression.isidentifier() else self._streams.marked_as_call(place):
                 value = eval(code, self._namespace)
             return values.encode(value, keep_rows=self._job.keep_rows)
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             return values.encode_error(error)
 
     def _execute(self, source: str | ast.Module) -> None:

@@ -5,7 +5,9 @@ import ctypes
 import math
 import platform
 import sys
+from collections.abc import Callable
 from types import FrameType
+from typing import Any
 
 import numpy as np
 
@@ -22,12 +24,19 @@ _modes_here = _MODES.get(platform.machine(), {})
 
 
 def turn_pi(direction: Rounding) -> None:
-    """Pi has been rounded once and for all, and that error is all there is to `sin(pi)`."""
+    """Pi has been rounded once and for all, and that error is all there is to `sin(pi)` or `cos(radians(90))`."""
     pi = math.nextafter(math.pi, math.inf if direction == "up" else 0)
+    factor = pi / math.pi
+    for module, name in ((math, "radians"), (np, "radians"), (np, "deg2rad")):
+        vars(module)[name] = _scaled(getattr(module, name), factor)
     for module in (math, cmath, np):
         vars(module)["pi"] = pi
     for module in (math, cmath):
         vars(module)["tau"] = 2 * pi
+
+
+def _scaled(function: Callable[..., Any], factor: float) -> Callable[..., Any]:
+    return lambda *arguments, **options: function(*arguments, **options) * factor
 
 
 def turn(direction: Rounding) -> None:

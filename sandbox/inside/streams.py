@@ -101,15 +101,29 @@ class Streams:
         file.name = "<stdin>"
         self._stdin = io.TextIOWrapper(io.BufferedReader(file), "utf-8", "surrogateescape")
         vars(self._stdin)["mode"] = "r"
+        vars(self._stdin)["close"] = self._close_stdin
         sys.stdin = sys.__stdin__ = self._stdin  # type: ignore[misc]
+
+    def _close_stdin(self) -> None:
+        """Gives back what has been buffered but not read."""
+        with contextlib.suppress(OSError, ValueError):
+            os.lseek(0, self._place_in_stdin(), os.SEEK_SET)
+        io.TextIOWrapper.close(self._stdin)
+
+    def _place_in_stdin(self) -> int:
+        return os.fstat(0).st_size - len(self._stdin.read().encode(errors="surrogateescape"))
+
+    def reopen_input(self) -> None:
+        """`exit()` closes stdin, and the lines that check the program may still want to read."""
+        with contextlib.suppress(OSError, ValueError):  # the program has closed the descriptor, or taken the buffer
+            if self._stdin.closed:
+                self._open_stdin()
 
     def resume_input(self, place: int | None) -> int:
         """Reading goes on from this byte of stdin, or without one from where it stopped. Returns that byte."""
         with contextlib.suppress(OSError, ValueError):  # the program has closed the descriptor, or taken the buffer
-            if self._stdin.closed:  # as `exit()` leaves it
-                self._open_stdin()
             if place is None:
-                place = os.fstat(0).st_size - len(self._stdin.read().encode(errors="surrogateescape"))
+                place = self._place_in_stdin()
             self._stdin.seek(place)
         return place or 0
 

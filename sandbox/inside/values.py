@@ -45,6 +45,8 @@ class _Encoder:
         pandas = sys.modules.get("pandas")
         if value is None or isinstance(value, bool | np.bool_):
             return value if value is None else bool(value)
+        if type(value) is float:  # the commonest cell by far
+            return value
         if isinstance(value, str):
             return storable(str.__str__(value))  # a member of an enum has a `__str__` of its own
         if isinstance(value, bytes | bytearray):
@@ -75,6 +77,8 @@ class _Encoder:
             return self._unordered(value, fields, depth)
         if isinstance(value, SimpleNamespace):
             return self._unordered(value, vars(value), depth)
+        if pandas and isinstance(value, pandas.api.extensions.ExtensionDtype):
+            return _described("other", value, f"dtype({value.name!r})")
         if pandas and isinstance(value, pandas.Interval):
             fields = {"left": value.left, "right": value.right, "closed": value.closed}
             return {**self._unordered(value, fields, depth), "text": str(value)}
@@ -88,7 +92,7 @@ class _Encoder:
         described = {**_described("grid", owner), "shape": list(shape)}
         if bases := [name for name, classes in _BASES.items() if isinstance(owner, classes)]:
             described["bases"] = bases
-        self._cells_left -= int(np.prod(shape, dtype=object))
+        self._cells_left -= math.prod(shape)
         if self._cells_left < 0:
             return {**described, "kind": "too_large"}
         return {**described, "cells": [self.encode(cell, depth + 1) for cell in cells]}

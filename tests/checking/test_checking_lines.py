@@ -64,6 +64,9 @@ def test_what_else_the_program_does_leaves_the_checks_alone(grade, ending):
         ({"setup": "from math import *", "inspect": "sqrt(v[1])"}, "sqrt = 2\nv = [1, sqrt]"),
         ({"inspect": ["[min for min in v]", "min(v)"]}, "min = 1\nv = [min, 2]"),
         ({"after": "def g(id): return id\nassert id(v) != g(0)"}, "id = 1\nv = [id, 2]"),
+        ({"inspect": "[max for max in [max(v)]]"}, "max = 2\nv = [1, max]"),
+        ({"setup": "from numpy import *", "inspect": "sum([v], axis=0)"}, "sum = 2\nv = [1, sum]"),
+        ({"setup": "class B:\n    def __init__(self): super().__init__()", "inspect": "B() and v"}, "v = [1, 2]"),
         ({"after": "print(f'{sum(v)}')"}, "sum = 1\nv = [sum, 2]"),
         ({"after": "try: v[5]\nexcept IndexError: print('no')"}, "IndexError = 1\nv = [1, 2]"),
         ({"inspect": "sorted(v, key=abs)"}, "def abs(): pass\nv = [1, 2]"),
@@ -121,7 +124,28 @@ def test_raises_wants_the_error_from_the_line_of_after_that_is_meant_to_raise(gr
 @pytest.mark.parametrize("key", ["inspect", "after"])
 def test_raises_wants_an_error_that_the_call_itself_raises(grade, key, raises, right, wrong):
     step = {"solution": right, "cases": [{key: "f()", "raises": raises}]}
-    assert [grade(answer, **step).passed for answer in (right, wrong)] == [True, False]
+    answers = (right, wrong, f"{right}\nf()")
+    assert [grade(answer, **step).passed for answer in answers] == [True, False, False]
+
+
+@pytest.mark.parametrize("solution", ["def max(xs): return xs[1]", None])
+def test_a_helper_in_setup_calls_the_learners_function_if_that_is_the_task(grade, solution):
+    step = {"setup": "def top(): return max([1, 5])", "solution": solution, "after": "assert top() == 5"}
+    assert [grade(f"def max(xs): return xs[{place}]", **step).passed for place in (1, 0)] == [True, False]
+
+
+@pytest.mark.parametrize("check", [{"after": "print(k, input())"}, {"inspect": "k + input()"}])
+def test_the_checks_read_on_after_exit_has_closed_stdin(grade, check):
+    programs = ("k = input()", "k = input()\nexit()")
+    for solution in programs:
+        assert all(grade(each, solution=solution, cases=[{"stdin": "a\nb\n"}], **check).passed for each in programs)
+
+
+def test_it_is_the_function_that_prints_and_not_what_is_wrapped_around_it(grade):
+    code = "def loud(n):\n    {} print(n)\n    return 'a'\ndef quiet(n):\n    {}\n    return n"
+    step = {"solution": code.format("if n:", "pass"), "inspect": ["len(loud(1))", "len(quiet('a'))", "[loud(0)]"]}
+    assert grade(code.format("if n:", "print('trying', n)"), **step).passed
+    assert not grade(code.format("if True:", "pass"), **step).passed
 
 
 @pytest.mark.parametrize(

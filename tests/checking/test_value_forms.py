@@ -12,7 +12,7 @@ rng = np.random.default_rng(3)
 X = rng.normal(900, 200, (400, 3))
 F = X.astype('float32')
 logits = np.array([25.0, 3.0, 1.0])
-quarter = np.pi / 2
+quarter, right_angle = np.pi / 2, np.radians(90)
 d = {'a': 1, 'b': 2}
 t = pd.DataFrame({'k': list('xyxz'), 'j': list('ppqq'), 'n': [3, 9, 4, 1], 'w': [1.5, None, 0.5, 2.0]})
 words = pd.Series(['a b', 'c d'])
@@ -38,6 +38,10 @@ SAME_NUMBERS = [
     ("np.array([[np.cos(quarter), -1], [1, np.cos(quarter)]]) @ [2, 0]", "[0, 2]"),
     ("np.sin(np.linspace(0, 2 * np.pi, 5))", "[0, 1, 0, -1, 0]"),
     ("0.1 + 0.2 - 0.3", "0"),
+    ("np.cos(right_angle)", "0"),
+    ("np.polyfit([0, 1, 2], [0, 2, 4], 1)", "[2, 0]"),
+    ("1 - special.ndtr(7)", "special.ndtr(-7)"),
+    ("np.exp(-X / 20)", "np.exp(-F / 20)"),
     ("np.fft.fft(np.cos(np.arange(8) * np.pi / 4))", "[0, 4, 0, 0, 0, 0, 0, 4]"),
     ("np.linalg.det(np.arange(1, 10).reshape(3, 3) / 10)", "0"),
     ("{'mean': (X - X.mean()).mean(), 'n': 3}", "{'mean': 0, 'n': 3}"),
@@ -101,6 +105,8 @@ SAME_DATA = [
     ("{'a': [1]}", "defaultdict(list, a=[1])"),
     ("d", "OrderedDict(b=2, a=1)"),
     ("[]", "np.array([])"),
+    ("t.dtypes", "t.copy().dtypes"),
+    ("{(1, 2): (3, 4)}.items()", "{((1, 2), (3, 4))}"),
 ]
 
 
@@ -143,6 +149,11 @@ def test_an_equal_value_passes(compare, solution, answer):
         ("pd.get_dummies(t.k, dtype=int)", "pd.get_dummies(t.k)"),
         ("sparse.eye(2, dtype=bool)", "sparse.eye(2)"),
         ("{True}", "{1}"),
+        ("{1700000000.25: 1}", "{1700000000.5: 1}"),
+        ("special.ndtr(-9)", "1 - special.ndtr(9)"),
+        ("X.std()", "F.std(ddof=1)"),
+        ("[[np.inf], 1]", "[[np.nan], 1]"),
+        ("t.dtypes", "t.astype({'k': 'category'}).dtypes"),
         ("{0.3}", "{0.3, 0.1 + 0.2}"),
         ("{P(1, 2)}", "{P(2, 1)}"),
         ("OrderedDict(a=1, b=2)", "OrderedDict(b=2, a=1)"),
