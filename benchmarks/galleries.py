@@ -23,7 +23,8 @@ from sandbox.protocol import Caller, Ending, File, Job, Limits, Prelude, RunResu
 
 _LIMITS = Limits(cpu_seconds=30, wall_seconds=120, memory_mb=2000)
 _SEED = """
-import numpy, random
+import numpy, os, random
+os.environ["SEABORN_DATA"] = "."
 random.seed(0), numpy.random.seed(0)
 numpy.random.default_rng = lambda seed=None, make=numpy.random.default_rng: make(0 if seed is None else seed)
 """
