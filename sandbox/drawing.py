@@ -10,14 +10,18 @@ from pydantic import BaseModel, ConfigDict, Field
 MOST_PANELS = 200
 MOST_SERIES = 10_000
 
-SeriesType = Literal["points", "markers", "line", "area", "guide", "bars", "box", "outliers", "image", "pie"]
+SeriesType = Literal[
+    "points", "markers", "line", "errors", "area", "guide", "band", "bars", "box", "outliers", "image", "pie"
+]
 
 COLUMNS: dict[SeriesType, tuple[str, ...]] = {
     "points": ("x", "y", "colour"),
     "markers": ("x", "y", "colour"),  # the points on a line
     "line": ("x", "y"),  # a row of NaN breaks it
+    "errors": ("x", "y"),  # the two ends of each error bar, with breaks as in a line
     "area": ("x", "y"),  # its outline, with breaks as in a line
     "guide": ("x", "y", "x2", "y2"),  # an endless line through two points; NaN along an axis that it runs beside
+    "band": ("x", "y", "x2", "y2"),  # the two edges of an endless shaded strip; NaN along the axis that it runs beside
     "bars": ("position", "horizontal", "start", "end", "colour"),
     "box": ("position", "horizontal", "low", "q1", "median", "q3", "high", "colour"),
     "outliers": ("position", "horizontal", "value"),  # of the boxes
@@ -48,10 +52,14 @@ class Series(_Data):
     """An image's rows, columns and colour channels."""
     edges: tuple[float, float, float, float] = (0, 0, 0, 0)
     """An image's left, right, top and bottom."""
+    unasked: bool = False
+    """seaborn adds error bars unless it is told not to."""
 
 
 class Axis(_Data):
     label: str = ""
+    shared_label: str = ""
+    """If it has no label, that of a panel in line with it that shares the axis. A reader takes that for both."""
     scale: str = "linear"
     direction: Literal["usual", "inverted", "either"] = "usual"
     """seaborn inverts an upright axis of categories unasked, so there `either` way is as good."""
@@ -64,12 +72,16 @@ class Axis(_Data):
     """Places on the axis, each with its day as the labels show it."""
     period_days: float = 0
     """If pandas counts the axis in months or the like, the longest such period."""
+    seconds: float = 0
+    """If it shows durations, how many seconds its unit has."""
 
 
 class LegendEntry(_Data):
     text: str
     names: tuple[tuple[Count, int | None], ...]
     """The series that it stands for, each with the colour that it picks out of it, if any."""
+    elsewhere: bool = False
+    """It is in a legend for several panels, and is about another of them."""
 
 
 class Panel(_Data):

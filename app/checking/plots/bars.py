@@ -34,22 +34,28 @@ def difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
             axis=axis,
         )
     other = there[np.argmin(abs(there[:, TURN] - bar[TURN]) + abs(there[:, 2] - bar[2]) / across.span)]
-    tip, base = (3, 2) if abs(bar[3]) >= abs(bar[2]) else (2, 3)
-    if abs(other[tip] - bar[tip]) > across.tolerance:
+    (base, tip), (their_base, their_tip) = _base_and_tip(bar), _base_and_tip(other)
+    if abs(their_tip - tip) > across.tolerance:
         return gettext(
             "The bar at %(place)s reaches %(got)s, expected %(expected)s.",
             place=place,
-            got=across.show(other[tip]),
-            expected=across.show(bar[tip]),
+            got=across.show(their_tip),
+            expected=across.show(tip),
         )
-    if abs(other[base] - bar[base]) > across.tolerance:
+    if abs(their_base - base) > across.tolerance:
         return gettext(
             "The bar at %(place)s starts at %(got)s, expected %(expected)s.",
             place=place,
-            got=across.show(other[base]),
-            expected=across.show(bar[base]),
+            got=across.show(their_base),
+            expected=across.show(base),
         )
     return gettext("The bars at %(place)s stand in another order than expected.", place=place)
+
+
+def _base_and_tip(bar: Table) -> tuple[float, float]:
+    """On a logarithmic axis a bar comes from endlessly far below."""
+    low, high = bar[2:4]
+    return (high, low) if np.isfinite(low) and abs(low) > abs(high) else (low, high)
 
 
 def bar_keys(want: Table, got: Table, frame: Frame) -> tuple[Keys, Keys]:

@@ -49,6 +49,17 @@ def _cells(want: Table, got: Table) -> Message | None:
         return gettext("The image has %(size)s cells, rows first, expected %(expected)s.", size=size, expected=expected)
     cell = np.unravel_index(wrong(got).argmax(), want.shape)
     row, column, shown, expected = int(cell[0]) + 1, int(cell[1]) + 1, show_number(got[cell]), show_number(want[cell])
+    if np.isnan(want[cell]):
+        return gettext(
+            "In the image, the cell in row %(row)s and column %(column)s should be blank.", row=row, column=column
+        )
+    if np.isnan(got[cell]):
+        return gettext(
+            "In the image, the cell in row %(row)s and column %(column)s is blank, expected %(expected)s.",
+            row=row,
+            column=column,
+            expected=expected,
+        )
     return gettext(
         "In the image, the cell in row %(row)s and column %(column)s is %(got)s, expected %(expected)s.",
         row=row,
@@ -61,6 +72,10 @@ def _cells(want: Table, got: Table) -> Message | None:
 def _placing(want: Chart, image: Series, got: Chart, their_image: Series) -> Message | None:
     for axis, name in enumerate("xy"):
         names, their_names = _names(want, image, axis), _names(got, their_image, axis)
+        if not names and their_names:
+            names = _as_numbered(image, axis, their_names)
+        elif names and not their_names:
+            their_names = _as_numbered(their_image, axis, names)
         if names and not names.keys() & their_names.keys():
             expected = listed(quote(names[place]) for place in sorted(names))
             return gettext(
@@ -77,8 +92,8 @@ def _placing(want: Chart, image: Series, got: Chart, their_image: Series) -> Mes
                 )
         edges, their_edges = (np.array(each.edges[2 * axis : 2 * axis + 2]) for each in (image, their_image))
         cells = image.shape[1 - axis]
-        counts_cells = np.ptp(edges) in (0, cells) and edges.min() in (-0.5, 0)
-        if not names and not counts_cells and not (abs(edges - their_edges) <= np.ptp(edges) / cells).all():
+        slack = 0.501 * max(np.ptp(edges), np.ptp(their_edges)) / cells  # one may end at the middles of its last cells
+        if not names and not _counts_cells(image, axis) and not (abs(edges - their_edges) <= slack).all():
             start, end = map(show_number, np.sort(edges))
             return gettext(
                 "Along the %(name)s-axis the image should reach from %(start)s to %(end)s.",
@@ -87,6 +102,20 @@ def _placing(want: Chart, image: Series, got: Chart, their_image: Series) -> Mes
                 end=end,
             )
     return None
+
+
+def _counts_cells(image: Series, axis: int) -> bool:
+    edges = image.edges[2 * axis : 2 * axis + 2]
+    return max(edges) - min(edges) in (0, image.shape[1 - axis]) and min(edges) in (-0.5, 0)
+
+
+def _as_numbered(image: Series, axis: int, names: dict[int, str]) -> dict[int, str]:
+    """The numbers that its axis shows at the places of another image's names, if those are the same numbers."""
+    (first, last), cells = image.edges[2 * axis : 2 * axis + 2], image.shape[1 - axis]
+    middles = first + (np.array(list(names)) + 0.5) * (last - first) / cells
+    texts = list(map(show_number, np.floor(middles) if _counts_cells(image, axis) else middles))
+    same = set(map(words, texts)) == set(map(words, names.values()))
+    return dict(zip(names, texts, strict=True)) if same else {}
 
 
 def _names(chart: Chart, image: Series, axis: int) -> dict[int, str]:

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from app.checking.plots import bars, lines, pies, points
+from app.checking.plots import areas, bands, bars, lines, pies, points
 from app.checking.plots.marks import Marks
 from app.checking.plots.rulers import Frame
 from app.checking.plots.scene import Scene
@@ -17,17 +17,18 @@ _FAMILIES: dict[str, tuple[SeriesType, ...]] = {
     "line": ("line", "guide"),
     "points": ("points", "markers"),
     "bars": ("bars",),
-    "area": ("area",),
+    "area": ("area", "band"),
     "box": ("box",),
     "slice": ("pie",),
 }
 
 
 def entry_difference(want: Panel, got: Panel) -> Message | None:
-    if want.legend and not got.legend:
+    wanted = [entry for entry in want.legend if not entry.elsewhere]
+    if wanted and not got.legend:
         return gettext("The plot has no legend. Give what you draw a `label=`, then call `plt.legend()`.")
     theirs = {words(entry.text): quote(entry.text) for entry in got.legend}
-    missing = dict.fromkeys(quote(entry.text) for entry in want.legend if words(entry.text) not in theirs)
+    missing = dict.fromkeys(quote(entry.text) for entry in wanted if words(entry.text) not in theirs)
     if missing:
         return gettext(
             "The legend lacks %(missing)s: it has %(got)s. Check each `label=`.",
@@ -42,7 +43,7 @@ def naming_difference(want: Panel, got: Panel, scene: Scene, compared: set[Serie
     names, their_names = _names(want), _names(got)
     texts = {words(entry.text): quote(entry.text) for entry in want.legend}
     for text, own in names.items():
-        wanted, theirs = scene.want.named(own), scene.got.named(their_names[text])
+        wanted, theirs = scene.want.named(own), scene.got.named(their_names.get(text, ()))
         family = _family(wanted, theirs) or _family(wanted, wanted)
         if family is None or _same(family, wanted, theirs, scene.frame):
             continue
@@ -97,7 +98,7 @@ def _same(family: str, want: Marks, got: Marks, frame: Frame) -> bool:
         case "bars":
             return not bars.difference(want, got, frame)
         case "area":
-            return not points.area_difference(want, got, frame)
+            return not (areas.difference(want, got, frame) or bands.difference(want, got, frame))
         case "box":
             return not bars.box_difference(Marks({"box": want["box"]}), Marks({"box": got["box"]}), frame)
     return pies.same_shares(want, got)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from app.checking.plots.marks import SERIES, Marks, Table
+from app.checking.plots.marks import SERIES, Marks, Table, pieces_of
 from app.checking.plots.points import lacks_points, wrong_along, wrong_places
 from app.checking.plots.rulers import Frame, Keys, combined, lacking
 from app.checking.plots.strokes import Stroke, stands_for
@@ -23,11 +23,11 @@ def difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
             return found
         case [line], [their_line] if not want.has("area") and (found := _lies_elsewhere(line, their_line, frame)):
             return found
-    keys, their_keys, outline = frame.keys(wanted, theirs, want["area"])
-    segments, their_segments = _segments(keys), _segments(their_keys)
+    keys, their_keys, *others = frame.keys(wanted, theirs, want["area"], want["errors"], got["errors"])
+    segments, their_segments, outline, errors, their_errors = map(segments_of, (keys, their_keys, *others))
     # pandas draws a line along the top of an area, and pyplot does not.
-    missing = lacking(segments, np.concatenate([their_segments, _segments(outline)]))
-    extra = lacking(their_segments, np.concatenate([segments, _segments(outline)]))
+    missing = lacking(segments, np.concatenate([their_segments, outline, their_errors]))
+    extra = lacking(their_segments, np.concatenate([segments, outline, errors]))
     if not missing.any() and not extra.any():
         return None
     own, other = _Strokes(want, frame), _Strokes(got, frame)
@@ -43,16 +43,22 @@ def difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
         if not lost and all(any(pairs(each, line) for each in own.all) for line in added):
             return None
         if level := next((line for line in lost if line in levels), None):
-            return _lost_guide(level, other, frame)
+            return _lost_guide(level, other.apart_from(own, frame), frame)
+        if lost and not extra.any() and (found := _lost_line(lost[0], own, missing, frame)):
+            return found
     if not lacking(keys, their_keys).any():
         if (surplus := lacking(their_keys, keys)).any():
             point = frame.show(theirs[surplus.argmax()])
             return gettext(
                 "The plot has a line that goes through further points than expected, such as %(point)s.", point=point
             )
-        return gettext(
-            "The line visits the right points in another order, or has other gaps. Sort them before you plot."
-        )
+        if not extra.any():
+            start, end = map(frame.show, wanted[missing.argmax() :][:2])
+            return gettext("The line has a gap between %(start)s and %(end)s.", start=start, end=end)
+        if not missing.any():
+            start, end = map(frame.show, theirs[extra.argmax() :][:2])
+            return gettext("No line should join %(start)s to %(end)s.", start=start, end=end)
+        return gettext("The line visits the right points in another order. Check how they are sorted.")
     return wrong_places(wanted, theirs, (keys, their_keys), frame)
 
 
@@ -111,7 +117,7 @@ def guide_difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
         guide = Stroke.of_guide(row, frame)
         candidates = other.all if other.few and place < _MOST_STROKES else []
         if not any(stands_for(each, guide, frame, is_guide=True) for each in candidates):
-            return _lost_guide(guide, other, frame)
+            return _lost_guide(guide, other.apart_from(_Strokes(want, frame), frame), frame)
     return None
 
 
@@ -120,9 +126,9 @@ class _Strokes:
 
     def __init__(self, marks: Marks, frame: Frame) -> None:
         table = marks["line"]
-        edges = np.flatnonzero(np.diff(np.isfinite(table[:, 0] + table[:, 1]), prepend=False, append=False))
-        self.few = len(edges) / 2 + len(marks["guide"]) <= _MOST_STROKES
-        spans = edges.reshape(-1, 2) if self.few else ()
+        pieces = pieces_of(table)
+        self.few = len(pieces) + len(marks["guide"]) <= _MOST_STROKES
+        spans = pieces if self.few else ()
         self._lines = {Stroke.of(table[start:end], frame): slice(start, end) for start, end in spans if end > start + 1}
         self.lines = list(self._lines)
         self.all = self.lines + [Stroke.of_guide(row, frame) for row in marks["guide"] if self.few]
@@ -130,8 +136,18 @@ class _Strokes:
     def with_any(self, segments: NDArray[np.bool_]) -> list[Stroke]:
         return [line for line, rows in self._lines.items() if segments[rows].any()]
 
+    def has_only(self, line: Stroke, segments: NDArray[np.bool_]) -> bool:
+        return bool(segments[self._lines[line]][: len(line.points) - 1].all())
 
-def _segments(keys: Keys) -> Keys:
+    def apart_from(self, others: "_Strokes", frame: Frame) -> list[Stroke]:
+        """Those that are straight, and stand for none of the others."""
+        straight = [each for each in self.all if each.ends is not None]
+        return [
+            each for each in straight if not any(stands_for(each, other, frame, is_guide=True) for other in others.all)
+        ]
+
+
+def segments_of(keys: Keys) -> Keys:
     """For each point, a key for the segment from it to the next, whichever way that is drawn."""
     low, high = np.minimum(keys[:-1], keys[1:]), np.maximum(keys[:-1], keys[1:])
     return np.where((low > 0) & (low < high), combined(low, high), 0)
@@ -140,7 +156,7 @@ def _segments(keys: Keys) -> Keys:
 def _levels(lines: list[Stroke], frame: Frame, *, alone: bool = False) -> set[Stroke]:
     """The lines that only mark a level, as `hlines` does. Stems and the like differ in length, which is their data."""
     found: set[Stroke] = set()
-    for axis in (0, 1) if frame.has_backdrop or alone else ():
+    for axis in (0, 1) if frame.may_have_levels or alone else ():
         beside = [line for line in lines if line.beside_axis == axis]
         lengths = [line.length for line in beside]
         if beside and min(lengths) >= _SHORTEST_LEVEL and (alone or np.ptp(lengths) <= beside[0].tolerance):
@@ -154,17 +170,31 @@ def _rivals(theirs: list[Stroke], wanted: list[Stroke], levels: set[Stroke]) -> 
     return {line for line in theirs if line.beside_axis in axes}
 
 
-def _lost_guide(guide: Stroke, theirs: _Strokes, frame: Frame) -> Message:
+def _lost_line(line: Stroke, own: _Strokes, missing: NDArray[np.bool_], frame: Frame) -> Message | None:
+    """A sentence if no part of it is drawn."""
+    if not own.has_only(line, missing):
+        return None
+    start, end = _first_and_last(line, frame)
+    return gettext("The plot lacks the line from %(start)s to %(end)s.", start=start, end=end)
+
+
+def _first_and_last(stroke: Stroke, frame: Frame) -> list[str]:
+    return [
+        frame.show(point * (frame.x.span, frame.y.span) + (frame.x.low, frame.y.low))
+        for point in stroke.points[[0, -1]]
+    ]
+
+
+def _lost_guide(guide: Stroke, strays: list[Stroke], frame: Frame) -> Message:
     def place(stroke: Stroke, axis: int) -> str:
         ruler = frame[axis]
         return ruler.show(ruler.low + stroke.points[0, axis] * ruler.span)
 
     if (along := guide.beside_axis) is None:
-        through: Table = guide.points * (frame.x.span, frame.y.span) + (frame.x.low, frame.y.low)
-        first, second = frame.show(through[0]), frame.show(through[-1])
+        first, second = _first_and_last(guide, frame)
         return gettext("The plot lacks the straight line through %(first)s and %(second)s.", first=first, second=second)
     expected = place(guide, 1 - along)
-    beside = [place(stroke, 1 - along) for stroke in theirs.all if stroke.beside_axis == along]
+    beside = [place(stroke, 1 - along) for stroke in strays if stroke.beside_axis == along]
     if len(beside) == 1 and (got := beside[0]) != expected:
         if along:
             return gettext("The vertical line is at x = %(got)s, expected %(expected)s.", got=got, expected=expected)

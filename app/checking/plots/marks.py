@@ -14,6 +14,7 @@ Table = NDArray[np.float64]
 COLOUR, SERIES = -2, -1
 """The last two columns of a table of marks, if they have a colour each."""
 _COLOURS = 2**24
+_PATHS = ("line", "errors", "area")
 _LARGEST = 1e150  # so that products do not overflow
 
 
@@ -66,6 +67,12 @@ class Chart:
         return sum(series.rows.count for series in self.panel.series)
 
 
+def pieces_of(table: Table) -> NDArray[np.intp]:
+    """The first row of each unbroken piece of a line or an outline, and the row after its last."""
+    drawn = np.isfinite(table[:, 0] + table[:, 1])
+    return np.flatnonzero(np.diff(drawn, prepend=False, append=False)).reshape(-1, 2)
+
+
 def charts(drawing: Drawing) -> list[Chart]:
     """In reading order, figure by figure. Raises ValueError if the description and its numbers do not fit."""
     block = _Block(drawing.data)
@@ -94,11 +101,11 @@ def _chart(panel: Panel, block: _Block) -> Chart:
         table = block.table(series.rows, len(COLUMNS[series.type]))
         if series.type == "image":
             images.append((series, table.reshape(series.shape)))
-        elif series.type in ("line", "area", "guide") or not np.isnan(table).any():
+        elif series.type in (*_PATHS, "guide", "band") or not np.isnan(table).any():
             pieces.setdefault(series.type, []).append((place, table))
         else:
             pieces.setdefault(series.type, []).append((place, table[~np.isnan(table).any(axis=1)]))
-    marks = Marks({kind: _joined(tables, gap=kind in ("line", "area")) for kind, tables in pieces.items()})
+    marks = Marks({kind: _joined(tables, gap=kind in _PATHS) for kind, tables in pieces.items()})
     return Chart(panel, marks, tuple(images), (block.table(panel.x.calendar, 2), block.table(panel.y.calendar, 2)))
 
 

@@ -16,6 +16,7 @@ from sandbox.drawing import Drawing
 _POINTS_TO_TRY = 200_000
 _FEWEST_TRIES = 4
 _NEARLY = 0.01
+_NEEDS_TWINS = gettext("The data should lie in one plot with a second axis, as `twinx()` or `twiny()` makes it.")
 
 
 def difference(parts: Sequence[PlotPart], wanted: Drawing, drawn: Drawing) -> Message | None:
@@ -35,6 +36,8 @@ class _Matching:
 
     def difference(self) -> Message | None:
         if len(self._theirs) < len(self._wanted):
+            if len(self._theirs) == len(set(map(_spot, self._wanted))):
+                return _NEEDS_TWINS
             return gettext(
                 "The task asks for %(expected)s plots, and your program drew %(got)s.",
                 expected=len(self._wanted),
@@ -64,11 +67,23 @@ class _Matching:
 
     def _in_place(self, want: Chart, got: Chart) -> bool:
         """Whether it lies as it should to the panels of the same figure that have been found."""
+        if self._is_needless_twin(want, got):
+            return False
         if not (found := [pair for pair in self._partners.items() if pair[0].panel.figure == want.panel.figure]):
             return self._turns[got][1] - self._turns[got][0] >= self._turns[want][1]  # there is room for the others
         return all(_bearing(want, other) == _bearing(got, partner) for other, partner in found)
 
+    def _is_needless_twin(self, want: Chart, got: Chart) -> bool:
+        """Whether it lies on a panel that stands for one elsewhere."""
+        return any(
+            _spot(got) == _spot(partner) and _spot(want) != _spot(other) for other, partner in self._partners.items()
+        )
+
     def _misplaced(self, want: Chart, got: Chart) -> Message:
+        if self._is_needless_twin(want, got):
+            return gettext("Two of your plots lie on one another. Each should have a place of its own.")
+        if _twins(want, self._wanted) > _twins(got, self._theirs):
+            return _NEEDS_TWINS
         if self._turns[got][1] < self._turns[want][1]:
             return gettext("The plots should be panels of one figure, as `plt.subplots` makes them.")
         places = [chart.panel.place for chart in self._wanted if chart.panel.figure == want.panel.figure]
@@ -93,16 +108,22 @@ class _Matching:
         )
 
 
+def _spot(chart: Chart) -> tuple[int, tuple[float, float]]:
+    """Twin axes have the same."""
+    return chart.panel.figure, chart.panel.place
+
+
+def _twins(chart: Chart, charts: list[Chart]) -> int:
+    return sum(_spot(other) == _spot(chart) for other in charts)
+
+
 def _turns(charts: list[Chart]) -> dict[Chart, tuple[int, int]]:
     """Each one's place in its figure's reading order, and how many panels that figure has."""
     sizes = Counter(chart.panel.figure for chart in charts)
     firsts = {chart.panel.figure: place for place, chart in reversed(list(enumerate(charts)))}
     # Twin axes share a place, and either may come first.
-    starts = {(chart.panel.figure, chart.panel.place): place for place, chart in reversed(list(enumerate(charts)))}
-    return {
-        chart: (starts[chart.panel.figure, chart.panel.place] - firsts[chart.panel.figure], sizes[chart.panel.figure])
-        for chart in charts
-    }
+    starts = {_spot(chart): place for place, chart in reversed(list(enumerate(charts)))}
+    return {chart: (starts[_spot(chart)] - firsts[chart.panel.figure], sizes[chart.panel.figure]) for chart in charts}
 
 
 def _bearing(chart: Chart, other: Chart) -> tuple[int, ...] | None:

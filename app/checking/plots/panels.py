@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from app.checking.keys import PlotPart
-from app.checking.plots import bars, images, legends, lines, pies, points, scene, texts
+from app.checking.plots import areas, bands, bars, error_bars, images, legends, lines, pies, points, scene, texts
 from app.checking.plots.marks import Chart
 from app.checking.plots.scene import Scene
 from app.text.messages import Message, gettext, sentences
@@ -47,7 +47,9 @@ def compared_types(parts: Sequence[PlotPart], chart: Chart, all_charts: list[Cha
         types = set(_OWN_TYPES["data"])
     if not chart.marks.has("line", "points", "bars"):
         types |= {"area", "image"}
-    return _types_in(chart).intersection([*types, "guide", "box", "pie"])
+    if "line" in types or any(series.type == "errors" and not series.unasked for series in chart.panel.series):
+        types.add("errors")
+    return _types_in(chart).intersection([*types, "guide", "band", "box", "pie"])
 
 
 def faults(
@@ -86,7 +88,10 @@ def _wrong_kind(types: set[SeriesType], want: Chart, got: Chart) -> Message | No
         "points": {"markers"},
         "markers": {"points"},
         "line": {"guide", "area"} if "area" in own else {"guide"},
+        "area": {"band"},
     }
+    if "errors" not in own and not want.marks.has("bars"):
+        stand_ins["line"].add("errors")
     surplus = next((kind for kind in _SHOWS if kind in drawn - own), None)
     for kind, said in _SHOULD_SHOW.items():
         if kind in types and not drawn & {kind, *stand_ins.get(kind, ())}:
@@ -102,6 +107,8 @@ def _data_faults(types: set[SeriesType], overlay: Scene) -> Iterator[Message | N
     yield bars.difference(*marks) if "bars" in types and overlay.want.has("bars") else None
     yield bars.box_difference(*marks) if "box" in types else None
     yield points.difference(*marks, with_markers="markers" in types) if types & {"points", "markers"} else None
-    yield points.area_difference(*marks) if "area" in types else None
+    yield bands.difference(*marks) if "band" in types else None
+    yield areas.difference(*marks) if "area" in types else None
     yield lines.difference(*marks) if "line" in types else None
+    yield error_bars.difference(*marks) if "errors" in types else None
     yield lines.guide_difference(*marks) if "guide" in types else None

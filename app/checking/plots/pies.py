@@ -1,6 +1,6 @@
 """Compares pies by the share and the name of each slice. Where the first slice starts does not matter."""
 
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
 
 from app.checking.plots.marks import COLOUR, SERIES, Chart, Marks
@@ -57,9 +57,18 @@ def _slices(chart: Chart) -> list[_Slice]:
     """A slice is named by the text beside it, or else by the legend."""
     table = chart.marks["pie"]
     beside = [name for series in chart.panel.series if series.type == "pie" for name in series.names]
-    in_legend = {name: entry.text for entry in chart.panel.legend for name in entry.names}
+    # A pie with many slices repeats its colours, and then their entries come in the order of the slices.
+    in_legend: defaultdict[tuple[int, int | None], deque[str]] = defaultdict(deque)
+    for entry in chart.panel.legend:
+        for named in entry.names:
+            in_legend[named].append(entry.text)
+
+    def entry_for(row: list[float]) -> str:
+        texts = in_legend[int(row[SERIES]), int(row[COLOUR])]
+        return texts.popleft() if texts else ""
+
     slices = (
-        _Slice(row[0], name or in_legend.get((int(row[SERIES]), int(row[COLOUR])), ""))
+        _Slice(row[0], name or entry_for(row))
         for row, name in zip(table.tolist(), beside if len(beside) == len(table) else [""] * len(table), strict=True)
     )
     return sorted(each for each in slices if each.share > 0)

@@ -1,4 +1,4 @@
-"""Compares points, the corners of areas, and which marks share a colour."""
+"""Compares points, and which marks share a colour."""
 
 import numpy as np
 
@@ -32,24 +32,6 @@ def _in_line(points: Table, frame: Frame) -> bool:
     return bool(abs(spread @ (furthest[1], -furthest[0])).max() < 1e-6)
 
 
-def area_difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
-    keys, their_keys = frame.keys(want["area"], got["area"])
-    corners, their_corners = _corners(keys), _corners(their_keys)
-    if lacking(corners, their_keys).any() or lacking(their_corners, keys).any():
-        return gettext("The filled area has another outline than expected. Check what it is filled between.")
-    return None
-
-
-def _corners(keys: Keys) -> Keys:
-    """Without the places that only lie along a level or upright edge."""
-    keys = keys[np.diff(keys, prepend=np.uint64(0)) != 0]
-    on_edge = np.zeros(len(keys), bool)
-    for half in (keys >> np.uint64(32), keys << np.uint64(32)):
-        on_edge[1:-1] |= (half[:-2] == half[1:-1]) & (half[1:-1] == half[2:])
-    starts_or_ends = np.convolve(np.r_[0, keys, 0] == 0, [1, 0, 1], "valid") > 0  # a ring may start on an edge
-    return np.compress(~(on_edge | starts_or_ends), keys)
-
-
 def group_difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
     """The places are known to agree."""
     if want.has("bars"):
@@ -68,16 +50,17 @@ def group_difference(want: Marks, got: Marks, frame: Frame) -> Message | None:
     if is_scale and len(their_groups) > _MOST_GROUPS / 2:
         same = _same_scale(keys, colours, their_keys[shared], their_colours)
         return None if same else gettext("The colours follow other values than expected.")
-    if len(their_groups) == 1 or (len(their_groups) == 2 and len(groups) > 3):
-        cure = None if want.has("bars") else gettext("Pass their labels as `c=`, or draw one scatter for each.")
+    cure = None if want.has("bars") else gettext("Pass the groups' labels as `c=`, or draw one scatter for each.")
+    if len(their_groups) == 1:
         return sentences(gettext("The groups all have one colour."), cure)
     if len(groups) != len(their_groups):
-        return ngettext(
+        count = ngettext(
             "The data comes in %(count)s colour, expected %(expected)s.",
             "The data comes in %(count)s colours, expected %(expected)s.",
             len(their_groups),
             expected=len(groups),
         )
+        return sentences(count, cure if len(their_groups) < len(groups) else None)
     return gettext(
         "The colours group the data in another way than expected. Colour each point or bar by its own label."
     )

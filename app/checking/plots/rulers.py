@@ -60,6 +60,8 @@ class Frame:
     has_points: bool
     has_backdrop: bool
     """There is other data than straight lines, so that such a line is something to hold the data against."""
+    may_have_levels: bool
+    """There is a backdrop or a sloping line, so that a line beside an axis may only mark a level."""
 
     def __getitem__(self, axis: int) -> Ruler:
         return self.y if axis else self.x

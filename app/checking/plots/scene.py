@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.checking.plots import ticks, units
+from app.checking.plots import bands, ticks, units
 from app.checking.plots.marks import Chart, Marks, Table
 from app.checking.plots.rulers import Frame, Ruler, nearest
 from app.checking.plots.units import Side
@@ -12,7 +12,7 @@ from app.text.messages import Message, gettext
 from app.text.wording import quote
 from sandbox.drawing import SeriesType
 
-_FREE: tuple[SeriesType, ...] = ("points", "markers", "line", "area", "guide")
+_FREE: tuple[SeriesType, ...] = ("points", "markers", "line", "errors", "area", "guide", "band")
 _LINED_UP: tuple[SeriesType, ...] = ("bars", "box", "outliers")
 _VALUES = {"bars": slice(2, 4), "box": slice(2, 7), "outliers": slice(2, 3)}
 
@@ -37,22 +37,29 @@ def overlay(want: Chart, got: Chart) -> Scene | Message:
         return x
     if isinstance(y := units.common(want, got, 1), Message):
         return y
-    wanted, theirs = _converted(want, (x.want, y.want)), _converted(got, (x.got, y.got))
+    grouped = any(ticks.has_bar_groups(chart) for chart in (want, got))
+    wanted, theirs = _converted(want, (x.want, y.want), grouped), _converted(got, (x.got, y.got), grouped)
     _shift_groups(wanted["bars"], theirs["bars"])
+    wanted, theirs = _settled(want, wanted), _settled(got, theirs)
     rulers = [Ruler.along("xy"[axis], _coordinates(wanted, axis), show) for axis, show in enumerate((x.show, y.show))]
     for marks in (wanted, theirs):
         _count_turns(marks["bars"], rulers)
     backdrop = bool(want.images) or wanted.has("points", "area", "bars", "box") or _bends(wanted["line"], rulers)
-    return Scene(wanted, theirs, Frame(rulers[0], rulers[1], wanted.has("points"), backdrop))
+    frame = Frame(rulers[0], rulers[1], wanted.has("points"), backdrop, backdrop or _slopes(wanted["line"], rulers))
+    return Scene(
+        bands.with_rectangles_as_bands(wanted, theirs, frame),
+        bands.with_rectangles_as_bands(theirs, wanted, frame),
+        frame,
+    )
 
 
-def _converted(chart: Chart, sides: tuple[Side, Side]) -> Marks:
+def _converted(chart: Chart, sides: tuple[Side, Side], grouped: bool) -> Marks:
     tables = {kind: table.copy("F") for kind, table in chart.marks.tables.items()}
     if "bars" in tables:
         tables["bars"] = np.insert(tables["bars"], TURN, 0, axis=1)
     for axis, side in enumerate(sides):
         for kind in tables.keys() & _FREE:
-            for column in (axis, axis + 2) if kind == "guide" else (axis,):
+            for column in (axis, axis + 2) if kind in ("guide", "band") else (axis,):
                 places = tables[kind][:, column]
                 scattered = kind == "points" and chart.axes[axis].categorical  # as in a strip plot
                 tables[kind][:, column] = side.convert(np.round(places) if scattered else places)
@@ -60,7 +67,7 @@ def _converted(chart: Chart, sides: tuple[Side, Side]) -> Marks:
             table, rows = tables[kind], tables[kind][:, 1] == axis
             places = table[rows, 0]
             if kind == "bars":
-                groups = side.settle(ticks.bar_groups(chart, axis))
+                groups = side.settle(ticks.bar_groups(chart, axis, expected=grouped))
                 table[rows, TURN] = side.convert(places) - side.convert(groups)
                 table[rows, TURN] = np.where(np.isclose(places, groups, 1e-14, 1e-9), 0, table[rows, TURN])
                 places = groups
@@ -69,8 +76,20 @@ def _converted(chart: Chart, sides: tuple[Side, Side]) -> Marks:
     if "bars" in tables:
         bars = tables["bars"]
         bars[:, 2:4] = np.sort(np.where(np.isnan(bars[:, 2:4]), -np.inf, bars[:, 2:4]))  # a log axis has no zero
-        tables["bars"] = bars[bars[:, 2] != bars[:, 3]]
     return Marks(tables)
+
+
+def _settled(chart: Chart, marks: Marks) -> Marks:
+    """Error bars go with the bars that they stand on, and bars of no length are left out."""
+    if not marks.has("bars"):
+        return marks
+    bars, before = marks["bars"], chart.marks["bars"]
+    axis, order = int(before[0, 1] == 1), np.argsort(before[:, 0])
+    places = chart.marks["errors"][:, axis]
+    under = order[nearest(places, before[order, 0])]
+    on_a_bar = np.isclose(places, before[under, 0], 1e-14, 1e-9)
+    marks["errors"][on_a_bar, axis] = bars[under[on_a_bar], 0]
+    return Marks({**marks.tables, "bars": bars[bars[:, 2] != bars[:, 3]]})
 
 
 def _shift_groups(want: Table, got: Table) -> None:
@@ -95,10 +114,15 @@ def _count_turns(bars: Table, rulers: list[Ruler]) -> None:
 
 
 def _coordinates(marks: Marks, axis: int) -> Table:
-    columns = [marks[kind][:, axis] for kind in _FREE]
+    columns = [*(marks[kind][:, axis] for kind in _FREE), marks["band"][:, axis + 2]]
     for kind in _LINED_UP:
         columns += [ticks.along(marks[kind], axis)[:, 0], ticks.along(marks[kind], 1 - axis)[:, _VALUES[kind]].ravel()]
     return np.concatenate(columns)
+
+
+def _slopes(lines: Table, rulers: list[Ruler]) -> bool:
+    across, up = (abs(np.diff(lines[:, axis])) > rulers[axis].tolerance for axis in (0, 1))
+    return bool((across & up).any())
 
 
 def _bends(lines: Table, rulers: list[Ruler]) -> bool:

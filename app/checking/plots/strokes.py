@@ -89,6 +89,24 @@ def _same_curve(want: Stroke, got: Stroke) -> bool:
     return False
 
 
+def same_outline(want: Stroke, got: Stroke) -> bool:
+    """As for curves, but either ring may start anywhere and run either way."""
+    for end in (np.min, np.max):
+        if abs(end(want.points, axis=0) - end(got.points, axis=0)).max() > _PIXEL:
+            return False
+    counts = len(want.points), len(got.points)
+    tolerance = _PIXEL if counts[0] != counts[1] and min(counts) >= 2 * _SMOOTH else want.tolerance
+    own, other = (_from_a_corner(each.points, want.tolerance) for each in (want, got))
+    return any(max(_furthest_from(own, ring), _furthest_from(ring, own)) <= tolerance for ring in (other, other[::-1]))
+
+
+def _from_a_corner(ring: Table, tolerance: float) -> Table:
+    """The ring from the lowest of its leftmost points round to that point again."""
+    leftmost = ring[:, 0] <= ring[:, 0].min() + tolerance
+    start = int(np.where(leftmost, ring[:, 1], np.inf).argmin())
+    return np.concatenate([ring[start:], ring[: start + 1]])
+
+
 def _furthest_from(points: Table, curve: Table) -> float:
     own, other = _shares_of_the_way(points), _shares_of_the_way(curve)
     return max(float(abs(points[:, axis] - np.interp(own, other, curve[:, axis])).max()) for axis in (0, 1))

@@ -36,7 +36,8 @@ def _title(want: str, got: str) -> Message | None:
 
 
 def label_difference(want: Panel, got: Panel) -> Message | None:
-    for axis, wanted, theirs in (("x", want.x.label, got.x.label), ("y", want.y.label, got.y.label)):
+    for axis, own, other in (("x", want.x, got.x), ("y", want.y, got.y)):
+        wanted, theirs = own.label, other.label or other.shared_label
         if not _differs(wanted, theirs):
             continue
         if (words(want.x.label), words(want.y.label)) == (words(got.y.label), words(got.x.label)):

@@ -13,6 +13,7 @@ from app.checking.plots.marks import SERIES, Chart, Table
 from app.checking.plots.rulers import nearest
 
 EPOCH = datetime.datetime(1970, 1, 1)
+_QUARTER = re.compile(r"(\d{4})-?Q([1-4])", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d.*)?", re.ASCII)
 
 
@@ -25,13 +26,18 @@ class Ticks:
     dates: bool
     name_marks: bool
     """Whether they name the marks. Otherwise they only dress an axis of numbers."""
+    thinned: bool = False
+    """The marks stand at 0, 1, 2... and only some have a label."""
 
     @property
-    def months(self) -> bool:
-        return self.dates and all(len(text) == len("2024-01") for text in self.texts)
+    def period_days(self) -> int:
+        """The longest month or quarter, if that is what the texts name."""
+        if self.dates and all(map(_QUARTER.fullmatch, self.texts)):
+            return 92
+        return 31 if self.dates and all(len(text) == len("2024-01") for text in self.texts) else 0
 
     def nearest(self, values: Table) -> Table:
-        return self.places[nearest(values, self.places)]
+        return np.round(values) if self.thinned else self.places[nearest(values, self.places)]
 
 
 def words(text: str) -> str:
@@ -54,11 +60,15 @@ def read(chart: Chart, axis: int) -> Ticks | None:
     gaps = abs(places[closest] - spots)
     if discrete:
         used = np.unique(closest)
-        name_marks = bool((gaps < reach).all()) and _one_bar_to_a_tick(chart, axis, places)
+        thinned = (
+            1 < len(used) <= spots.max() and _count_from_zero(spots.round(9)) and not (places % 1).any() and reach >= 1
+        )
+        name_marks = not thinned and bool((gaps < reach).all()) and _one_bar_to_a_tick(chart, axis, places)
     else:
         used = np.flatnonzero((places > spots.min() - reach) & (places < spots.max() + reach))
         # pandas draws a line over names at 0, 1, 2... and labels only some of them.
-        counted = spots.min() == 0 and (spots % 1 == 0).all() and len(np.unique(spots)) == spots.max() + 1
+        counted = _count_from_zero(spots)
+        thinned = counted and 1 < len(used) <= spots.max() and not (places[used] % 1).any()
         name_marks = bool((gaps < 1e-6 * reach).all() or (counted and (places[used] % 1 == 0).all()))
     places, texts = places[used], [ticks[place][1] for place in used]
     categorical = chart.axes[axis].categorical
@@ -66,12 +76,31 @@ def read(chart: Chart, axis: int) -> Ticks | None:
         return None
     for dates, parse in ((False, _as_number), (True, _as_day)):
         if None not in (numbers := [parse(text) for text in texts]):
-            return Ticks(places, texts, np.array(numbers, float), dates, name_marks or categorical)
-    return Ticks(places, texts, None, False, name_marks or categorical)
+            return Ticks(places, texts, np.array(numbers, float), dates, name_marks or categorical or thinned, thinned)
+    return Ticks(places, texts, None, False, name_marks or categorical, thinned)
 
 
-def bar_groups(chart: Chart, axis: int) -> Table:
-    """For each bar along an axis, the middle of its group. Bars that stand side by side for one value form a group."""
+def places_of_marks(chart: Chart, axis: int) -> Table:
+    """In rising order, each once."""
+    spots, discrete = _spots(chart, axis)
+    return np.unique(spots.round(9) if discrete else spots)
+
+
+def _count_from_zero(spots: Table) -> bool:
+    return bool(spots.min() == 0 and (spots % 1 == 0).all() and len(np.unique(spots)) == spots.max() + 1)
+
+
+def has_bar_groups(chart: Chart) -> bool:
+    return any(
+        not np.allclose(bar_groups(chart, axis), along(chart.marks["bars"], axis)[:, 0], 1e-14, 1e-9) for axis in (0, 1)
+    )
+
+
+def bar_groups(chart: Chart, axis: int, *, expected: bool = False) -> Table:
+    """For each bar along an axis, the middle of its group. Bars that stand side by side for one value form a group.
+
+    Where groups are `expected`, they need neither a tick nor a gap between them.
+    """
     bars = along(chart.marks["bars"], axis)
     centres, lengths = bars[:, 0], np.unique(bars[:, SERIES], return_counts=True)[1]
     if len(lengths) < 2 or lengths.min() != lengths.max() or lengths[0] < 2:
@@ -85,7 +114,7 @@ def bar_groups(chart: Chart, axis: int) -> Table:
     ticks = np.sort([place for place, _ in chart.axes[axis].ticks])
     at_ticks = len(ticks) and (abs(ticks[nearest(middles, ticks)] - middles) < 1e-6 * apart).all()
     set_off = apart - np.ptp(offsets) > np.diff(offsets).max() + 1e-6 * apart
-    return np.tile(middles, len(lengths)) if set_off or at_ticks else centres
+    return np.tile(middles, len(lengths)) if set_off or at_ticks or (expected and np.ptp(offsets) < apart) else centres
 
 
 def along(table: Table, axis: int) -> Table:
@@ -121,6 +150,8 @@ def _as_number(text: str) -> float | None:
 
 
 def _as_day(text: str) -> float | None:
+    if quarter := _QUARTER.fullmatch(text):
+        text = f"{quarter[1]}-{3 * int(quarter[2]) - 2:02}"
     if found := _DATE.fullmatch(text):
         with contextlib.suppress(ValueError):
             moment = datetime.datetime.fromisoformat(text if found[1] else f"{text}-01")

@@ -1,6 +1,7 @@
 """Finds, for one axis of two panels, how to turn the places of both into the same units."""
 
 import datetime
+import functools
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -46,7 +47,10 @@ def common(want: Chart, got: Chart, axis: int) -> Units | Message:
         )
     wanted, theirs = ticks.read(want, axis), ticks.read(got, axis)
     boxes, their_boxes = (np.unique(along(chart.marks["box"], axis)[:, 0]) for chart in (want, got))
-    if len(boxes) and (wanted is None or len(boxes) == 1 or _counts_up(wanted)):
+    unnamed = wanted is None or len(boxes) == 1 or _counts_up(wanted)
+    if len(boxes) and unnamed and _shuffles(theirs, numbered := wanted or _own_labels(want, axis)):
+        wanted = numbered
+    elif len(boxes) and (unnamed or (theirs is None and len(boxes) != len(their_boxes))):
         convert = _through(their_boxes, boxes) if len(boxes) == len(their_boxes) else _unchanged
         return Units(Side(_unchanged, _unchanged), Side(convert, _unchanged), show_number)
     if wanted and wanted.name_marks and (wanted.numbers is None or len(boxes)):
@@ -58,6 +62,14 @@ def _counts_up(found: Ticks) -> bool:
     """Such labels are what a box plot has if it is given none."""
     numbers = found.numbers
     return numbers is not None and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+
+
+def _shuffles(theirs: Ticks | None, wanted: Ticks | None) -> bool:
+    """Whether it has the same labels in another order."""
+    if not theirs or not wanted:
+        return False
+    names, their_names = (list(map(words, each.texts)) for each in (wanted, theirs))
+    return names != their_names and sorted(names) == sorted(their_names)
 
 
 def _own_labels(chart: Chart, axis: int) -> Ticks | None:
@@ -74,7 +86,9 @@ def _by_name(want: Chart, got: Chart, axis: int, wanted: Ticks, theirs: Ticks | 
         )
     names, their_names = ([words(text) for text in each.texts] for each in (wanted, theirs))
     pairs = _paired(names, their_names)
-    thinned = not want.marks.has("bars", "box") and set(their_names) <= set(names) and len(pairs) > 1
+    thinned = (
+        (theirs.thinned or not want.marks.has("bars", "box")) and set(their_names) <= set(names) and len(pairs) > 1
+    )
     if not pairs or not (thinned or set(names) <= set(their_names)):
         return gettext(
             "The names along the %(name)s-axis are %(got)s, expected %(expected)s.",
@@ -119,11 +133,14 @@ def _same_order(want: Axis, got: Axis, wanted: Sequence[float] | Table, theirs: 
 
 def _by_number(want: Chart, got: Chart, axis: int, wanted: Ticks | None, theirs: Ticks | None) -> Units | Message:
     name = "xy"[axis]
-    if theirs and (theirs.numbers is None or (not wanted and _only_rescales(theirs, want, axis))):
+    if theirs and (theirs.numbers is None or (not wanted and not theirs.dates and _only_rescales(theirs, want, axis))):
         theirs = None
     ours, other = _Numbers(want, axis, wanted), _Numbers(got, axis, theirs)
+    ours.fill_in_from(other)
+    other.fill_in_from(ours)
+    durations = ours.axis.seconds and other.axis.seconds
     period = max(ours, other, key=lambda side: side.period_days)
-    in_years = ours.dates != other.dates and period.period_days >= 365
+    in_years = ours.dates != other.dates and (ours.counts_years() or other.counts_years())
     if ours.dates != other.dates and not in_years:
         return (
             gettext("The %(name)s-axis should show dates.", name=name)
@@ -141,7 +158,7 @@ def _by_number(want: Chart, got: Chart, axis: int, wanted: Ticks | None, theirs:
 
     def side(numbers: _Numbers) -> Side:
         def convert(places: Table) -> Table:
-            values = numbers.convert(places)
+            values = numbers.convert(places * numbers.axis.seconds if durations else places)
             if in_years:
                 return np.round(1970 + values / _DAYS_IN_A_YEAR) if numbers.dates else values
             return np.log10(values) if logarithmic else period.floor(values)
@@ -168,15 +185,36 @@ class _Numbers:
 
     def __init__(self, chart: Chart, axis: int, labels: Ticks | None) -> None:
         self.axis = chart.axes[axis]
+        self._places = functools.partial(ticks.places_of_marks, chart, axis)
+        self._labelled = labels.places if labels and labels.thinned else None
         self.labels = labels.numbers if labels else None
         self.dates = self.axis.dates or bool(labels and labels.dates)
-        self.period_days = 31 if labels and labels.months else self.axis.period_days
+        self.period_days = (labels.period_days if labels else 0) or self.axis.period_days
         places, values = chart.calendars[axis].T
         self.settle: Conversion = np.round if self.axis.period_days else _unchanged
         if labels and labels.numbers is not None:
             places, values, self.settle = labels.places, labels.numbers, labels.nearest
         self.convert = _through(places, values)
         self._starts = np.sort(values)
+
+    def fill_in_from(self, other: "_Numbers") -> None:
+        """Where only some marks have a label, the rest are taken to be the other's, provided that the labels are."""
+        if self._labelled is None or self.labels is None or other._labelled is not None:
+            return
+        places, values = self._places(), other.convert(other._places())
+        if len(places) == len(values):
+            later = np.interp(self._labelled, places, values) - self.labels
+            slack = 1e-9 * abs(self.labels).max()
+            if ((later >= -slack) & (later <= max(self.period_days - 1, 0) + slack)).all():
+                self.convert, self._starts = _through(places, values), np.sort(values)
+
+    def counts_years(self) -> bool:
+        """Whether its dates say no more than their years do."""
+        if not self.dates or self.period_days >= 365:
+            return self.dates
+        days = self.convert(self._places())
+        years = days.clip(-1e6, 1e6).astype("datetime64[D]").astype("datetime64[Y]")
+        return len(days) > 1 and bool((years.astype("datetime64[D]").astype(float) == days).all())
 
     def floor(self, days: Table) -> Table:
         """An axis of weeks, months or years does not show which day of each is meant."""

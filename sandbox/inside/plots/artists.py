@@ -1,6 +1,7 @@
 """Goes through the artists of one set of axes, and finds the series that each draws."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,9 @@ from matplotlib.patches import Patch, Shadow, StepPatch, Wedge
 from matplotlib.quiver import Quiver
 from matplotlib.transforms import Transform
 
-from sandbox.inside.plots import charts, images
+from sandbox.inside.plots import charts, estimates, images
 from sandbox.inside.plots.charts import BoxArtists
-from sandbox.inside.plots.looks import Table, colours_of, has_markers, has_stroke, look_of
+from sandbox.inside.plots.looks import Table, colours_of, has_markers, has_stroke, look_of, marker_groups
 from sandbox.inside.plots.series import Found, flattened, joined, numbers, outline, table_of
 
 
@@ -24,13 +25,15 @@ def series_in(axes: Axes, box_plots: list[BoxArtists]) -> list[Found]:
 
 
 def _all_series(axes: Axes, box_plots: list[BoxArtists]) -> Iterator[Found | None]:
-    taken: set[object] = set()
+    taken: set[object] = set(images.hidden(axes))
     for container in axes.containers:
         if isinstance(container, BarContainer) and axes.name != "3d":
             taken.update(container)
             yield charts.bars(container)
         elif isinstance(container, ErrorbarContainer):
-            taken.update(container.lines[1])  # its caps are only style
+            _, caps, collections = container.lines
+            taken.update([*caps, *collections])  # its caps are only style
+            yield from (_error_bars(axes, each) for each in collections if each.axes and _is_visible(each))
     for artists in box_plots:
         taken.update(artist for kind in artists.values() for artist in kind)
         if all(median.axes is axes for median in artists["medians"]):
@@ -40,7 +43,9 @@ def _all_series(axes: Axes, box_plots: list[BoxArtists]) -> Iterator[Found | Non
     if wedges := [artist for artist in shown if isinstance(artist, Wedge)]:
         yield charts.pie(axes, wedges)
     for artist in shown:
-        if isinstance(artist, Line2D):
+        if artist.get_gid() == estimates.ERROR_BAR:
+            yield _estimated_error(artist)
+        elif isinstance(artist, Line2D):
             yield from _line(axes, artist)
         elif isinstance(artist, Collection):
             yield from _collection(axes, artist)
@@ -56,6 +61,21 @@ def _is_visible(artist: Any) -> bool:
     return bool(artist.get_visible() and (artist.get_alpha() is None or np.any(artist.get_alpha())))
 
 
+def _error_bars(axes: Axes, collection: Any) -> Found | None:
+    if axes.name == "3d":
+        return replace(_solid(collection), type="errors")
+    ends = numbers([path.vertices for path in collection.get_paths() if len(path) == 2]).reshape(-1, 2, 2)
+    ends = ends[abs(ends[:, 0] - ends[:, 1]).sum(axis=1) > 0]
+    return Found("errors", np.insert(ends, 2, np.nan, axis=1).reshape(-1, 2)[:-1])
+
+
+def _estimated_error(line: Line2D) -> Found | None:
+    """seaborn draws a cap, the bar and another cap as one line."""
+    points = numbers(line.get_xydata())
+    ends = points[len(points) // 2 - 1 :][:2]
+    return Found("errors", ends, keys={"unasked": True}) if abs(np.diff(ends, axis=0)).sum() > 0 else None
+
+
 def _line(axes: Axes, line: Any) -> Iterator[Found | None]:
     if isinstance(line, AxLine):
         through: Any = line.get_xy1()
@@ -68,9 +88,9 @@ def _line(axes: Axes, line: Any) -> Iterator[Found | None]:
     else:
         points, path = numbers(line.get_xydata()), numbers(line.get_path().vertices)  # the path has the steps
     if has_stroke(line) and len(points) > 1:
-        yield _shape(axes, line, path, filled=False)
+        yield charts.stepped_line(line) or _shape(axes, line, path, filled=False)
     if has_markers(line):
-        yield _points(axes, line, points, line.get_transform(), joined_up=has_stroke(line) and len(points) > 1)
+        yield from _points(axes, line, points, line.get_transform(), joined_up=has_stroke(line) and len(points) > 1)
 
 
 def _collection(axes: Axes, collection: Any) -> Iterator[Found | None]:
@@ -80,7 +100,7 @@ def _collection(axes: Axes, collection: Any) -> Iterator[Found | None]:
         in_depth = vars(collection).get("_offsets3d")
         points = flattened(table_of(*in_depth)) if in_depth else numbers(collection.get_offsets())
         if np.any(collection.get_sizes()):
-            yield _points(axes, collection, points, collection.get_offset_transform(), joined_up=False)
+            yield from _points(axes, collection, points, collection.get_offset_transform(), joined_up=False)
     elif axes.name == "3d":
         yield _solid(collection)
     elif isinstance(collection, Quiver):
@@ -98,7 +118,7 @@ def _collection(axes: Axes, collection: Any) -> Iterator[Found | None]:
             yield images.values(collection.get_array())
 
 
-def _solid(collection: Any) -> Found | None:
+def _solid(collection: Any) -> Found:
     """mplot3d has no public way to read a collection's data."""
     known = vars(collection)
     if "_faces" in known:
@@ -107,17 +127,19 @@ def _solid(collection: Any) -> Found | None:
     return Found("line", joined(map(flattened, pieces)), artist=collection)
 
 
-def _points(axes: Axes, artist: Any, points: Table, transform: Transform, *, joined_up: bool) -> Found | None:
+def _points(axes: Axes, artist: Any, points: Table, transform: Transform, *, joined_up: bool) -> Iterator[Found]:
+    """A series for each kind of marker."""
     if not transform.contains_branch(axes.transData) or not len(colours := colours_of(artist)):
-        return None
+        return
     points = (transform - axes.transData).transform(points)
     table = table_of(*points.T, colours[np.arange(len(points)) % len(colours)])
-    table = table[np.isfinite(table).all(axis=1)]
-    return Found("markers" if joined_up else "points", table, look_of(artist, markers=True), artist)
+    drawn = np.isfinite(table).all(axis=1)
+    for look, chosen in marker_groups(artist, len(table)):
+        yield Found("markers" if joined_up else "points", table[drawn & chosen], look, artist)
 
 
 def _shape(axes: Axes, artist: Any, vertices: Table, *, filled: bool) -> Found | None:
-    """A line or an area. If only one of its coordinates is data, as with `axhline` and `axvspan`, it is a guide."""
+    """A line or an area. If only one of its coordinates is data, it is a guide or a band."""
     transform, look = artist.get_transform(), look_of(artist)
     if isinstance(artist, Patch):
         transform, vertices = artist.get_data_transform(), artist.get_patch_transform().transform(vertices)
@@ -126,6 +148,8 @@ def _shape(axes: Axes, artist: Any, vertices: Table, *, filled: bool) -> Found |
         return None
     if not all(in_data):
         axis = in_data.index(True)
+        if filled:
+            return Found("band", _bands(vertices, axis), look, artist)
         guides = np.full((len(levels := np.unique(vertices[:, axis])), 4), np.nan)
         guides[:, axis] = guides[:, axis + 2] = levels
         return Found("guide", guides[np.isfinite(levels)], look, artist)
@@ -136,3 +160,12 @@ def _shape(axes: Axes, artist: Any, vertices: Table, *, filled: bool) -> Found |
     if not filled:
         return Found("line", vertices, look, artist)
     return charts.stepped_bars(artist, vertices) or Found("area", vertices, look, artist)
+
+
+def _bands(rings: Table, axis: int) -> Table:
+    """How far each ring reaches along the axis."""
+    values = rings[:, axis]
+    starts = np.r_[0, np.flatnonzero(np.isnan(values))]
+    bands = np.full((len(starts), 4), np.nan)
+    bands[:, axis], bands[:, axis + 2] = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
+    return bands.compress(bands[:, axis] < bands[:, axis + 2], axis=0)

@@ -2,7 +2,7 @@
 
 import datetime
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,14 +19,16 @@ _EPOCH = np.datetime64("1970-01-01")
 _DAY = np.timedelta64(1, "D")
 
 
-def describe(axis: Axis, label: str, places: Callable[[], Table], store: Callable[[Table], object]) -> dict[str, Any]:
+def describe(axis: Axis, places: Callable[[], Table], store: Callable[[Table], object]) -> dict[str, Any]:
     """As `sandbox.drawing.Axis`. `places` gives the coordinates of the data, and `store` takes a table of numbers."""
     categorical = isinstance(axis.get_converter(), StrCategoryConverter)
-    described: dict[str, Any] = {"label": storable(label), "scale": axis.get_scale(), "categorical": categorical}
+    described: dict[str, Any] = {"scale": _scale(axis), "categorical": categorical}
     if axis.get_inverted():
         first, last = axis.get_view_interval()
         described["direction"] = "either" if categorical and last == -0.5 and first % 1 == 0.5 else "inverted"
-    if (frequency := getattr(axis, "freq", None)) is not None and not _counts_durations(axis):
+    if "Timedelta" in type(formatter := axis.get_major_formatter()).__name__:
+        return described | {"seconds": pd.Timedelta(1, getattr(formatter, "unit", "ns")).value / 1e9}
+    if (frequency := getattr(axis, "freq", None)) is not None:
         ordinals = np.unique(np.floor(_finite(places())))
         ordinals = np.union1d(ordinals, ordinals + 1).astype(np.int64)
         days = _period_starts(ordinals, frequency)
@@ -43,12 +45,44 @@ def describe(axis: Axis, label: str, places: Callable[[], Table], store: Callabl
     return described | {"ticks": _chosen_ticks(axis)}
 
 
+def labels(axis: Axis, twins: Sequence[Axis], figures_label: str) -> dict[str, str]:
+    """The two labels of a `sandbox.drawing.Axis`. `twins` holds this axis of all that lie in the same place."""
+    shown = axis if axis.get_visible() else next((twin for twin in twins if twin.get_visible()), axis)
+    if label := _label(shown) or figures_label:
+        return {"label": storable(label)}
+    shared = next((_label(other) for other in _sharing(axis) if _label(other) and _in_line(axis, other)), "")
+    return {"shared_label": storable(shared)}
+
+
+def _label(axis: Axis) -> str:
+    return axis.get_label_text() if axis.label.get_visible() else ""
+
+
+def _sharing(axis: Any) -> list[Axis]:
+    group = axis.axes.get_shared_x_axes() if axis is axis.axes.xaxis else axis.axes.get_shared_y_axes()
+    siblings = group.get_siblings(axis.axes)
+    return [other.xaxis if axis is axis.axes.xaxis else other.yaxis for other in siblings]
+
+
+def _in_line(axis: Any, other: Any) -> bool:
+    """Whether they are x-axes in one column, or y-axes in one row."""
+    which = int(axis is axis.axes.yaxis)
+    own, theirs = (each.axes.get_position(original=True).get_points()[:, which] for each in (axis, other))
+    return bool(own[0] < theirs.mean() < own[1])
+
+
+def _scale(axis: Axis) -> str:
+    """`seaborn.objects` makes even the usual scales out of functions."""
+    if (scale := axis.get_scale()).startswith("function"):
+        steps = np.diff(axis.get_transform().transform(np.array([1.0, 10, 100])).ravel())
+        for name, growth in (("linear", 10), ("log", 1)):
+            if np.isclose(steps[1] / steps[0], growth):
+                return name
+    return scale
+
+
 def _finite(values: Table) -> Table:
     return values[np.isfinite(values)]
-
-
-def _counts_durations(axis: Axis) -> bool:
-    return "Timedelta" in type(axis.get_major_formatter()).__name__
 
 
 def _period_starts(ordinals: Any, frequency: Any) -> Table:

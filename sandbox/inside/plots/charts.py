@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.container import BarContainer
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, StepPatch, Wedge
 
 from sandbox.inside.plots.looks import Table, colours_of, look_of
@@ -54,6 +55,15 @@ def stepped_bars(artist: Any, ring: Table) -> Found | None:
     np.maximum.at(high, bins, across[levels])
     is_open = len(levels) < 2 * len(low)  # then only the tops are drawn
     return _bins(artist, edges, horizontal, across[0] if is_open else low, high) if np.isfinite(low).all() else None
+
+
+def stepped_line(line: Line2D) -> Found | None:
+    """seaborn's hollow histogram, whose line repeats the last height at the last edge."""
+    horizontal = line.sticky_edges.x == [0, np.inf]
+    if not (horizontal or line.sticky_edges.y == [0, np.inf]) or not line.get_drawstyle().startswith("steps"):
+        return None
+    edges, heights = numbers(line.get_xydata()).T[:: -1 if horizontal else 1]
+    return _bins(line, edges, horizontal, 0, heights[:-1])
 
 
 def _bins(artist: Any, edges: Table, horizontal: bool, starts: Any, ends: Any) -> Found:

@@ -18,6 +18,26 @@ def image(axes: Axes, artist: AxesImage) -> Found:
     return _as_seen(axes, numbers(array) / scale, (left, right), rows)
 
 
+def hidden(axes: Axes) -> list[AxesImage]:
+    """The images that lie under a solid one of the same extent."""
+    if len(axes.images) < 2:
+        return []
+    covered, found = set(), []
+    for artist in sorted(axes.images, key=lambda artist: artist.get_zorder())[::-1]:
+        if (extent := tuple(artist.get_extent())) in covered:
+            found.append(artist)
+        elif _is_solid(artist):
+            covered.add(extent)
+    return found
+
+
+def _is_solid(artist: Any) -> bool:
+    cells, alpha = artist.get_array(), artist.get_alpha()
+    if not artist.get_visible() or np.ma.is_masked(cells) or (alpha is not None and np.min(alpha) < 1):
+        return False
+    return bool(artist.to_rgba(cells, bytes=True)[..., 3].min() == 255)
+
+
 def mesh(axes: Axes, artist: Any) -> Found:
     corners, cells = numbers(artist.get_coordinates()), numbers(artist.get_array())
     if cells.ndim == 1:

@@ -1,8 +1,10 @@
 """Works out which series each entry of a legend names."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from matplotlib.axes import Axes
 from matplotlib.container import ErrorbarContainer, StemContainer
 from matplotlib.legend import Legend
 
@@ -14,21 +16,45 @@ from sandbox.protocol import storable
 Name = tuple[int, int | None]
 """The place of a series in its panel, and the colour that is picked out of it, if any."""
 
+_SECOND_AXIS = " (right)"  # pandas adds this to a label unasked
+_PLAIN_NUMBER = re.compile(r"\$\\mathdefault\{([^{}]*)\}\$")  # as `legend_elements` writes one
+_GREY = 0x010101
 
-def entries(legends: list[Legend], sources: Mapping[Legend, list[Any]], series: list[Found]) -> list[dict[str, Any]]:
-    """As `sandbox.drawing.LegendEntry`. `sources` holds the artists that each legend was made from."""
+
+def owners(found: Mapping[Axes, list[Found]]) -> dict[int, Axes]:
+    """The axes that each artist draws its data in, by the artist's `id`."""
+    drawn = ((axes, each) for axes, series in found.items() for each in series)
+    return {id(artist): axes for axes, each in drawn for artist in (each.artist, *each.parts) if artist is not None}
+
+
+def entries(
+    legends: list[Legend],
+    sources: Mapping[Legend, list[Any]],
+    series: list[Found],
+    owners: Mapping[int, Axes],
+    twins: list[Axes],
+) -> list[dict[str, Any]]:
+    """As `sandbox.drawing.LegendEntry`, for the first of `twins`. `sources` holds what each legend was made from."""
     items = [item for legend in legends if legend.get_visible() for item in _items(legend, sources.get(legend, []))]
     if not items:
         return []
     drawn_by = _by_artist(series)
     own = [drawn_by.get(id(source), []) for _, source, _ in items]
     claimed = {name for names in own for name in names}
+    styled = [_styled_like(look, series) if look and id(source) not in owners else [] for _, source, look in items]
+    styles_apart = any(styled)
     described = []
-    for (text, _, look), names in zip(items, own, strict=True):
+    for (text, source, look), names, by_style in zip(items, own, styled, strict=True):
+        owner = owners.get(id(source))
         # One artist may be labelled on behalf of all that look like it, or a stand-in may be labelled for them.
-        alike = _looking_like(look, series, {series[place].type for place, _ in names}) if look else []
-        more = [name for name in alike if not names or not {name, (name[0], None)} & claimed]
-        described.append({"text": storable(text), "names": [*names, *more]})
+        alike = by_style
+        if look and not by_style and owner not in twins[1:]:
+            types = {series[place].type for place, _ in names}
+            alike = _looking_like(look, series, types, any_detail=styles_apart and owner is None)
+        more = [name for name in alike if owner is None or not {name, (name[0], None)} & claimed]
+        shown = text.removesuffix(_SECOND_AXIS) if len(twins) > 1 else text
+        elsewhere = owner is not None and not names and not more
+        described.append({"text": storable(shown), "names": [*names, *more], "elsewhere": elsewhere})
     return described
 
 
@@ -40,7 +66,7 @@ def _items(legend: Legend, sources: list[Any]) -> Iterator[tuple[str, object, Lo
     for text, (source, sample) in zip(legend.get_texts(), pairs, strict=False):
         if isinstance(source, ErrorbarContainer | StemContainer):
             source = sample = source[0]
-        yield text.get_text(), source, look_of(sample)
+        yield _PLAIN_NUMBER.sub(r"\1", text.get_text()), source, look_of(sample)
 
 
 def _by_artist(series: list[Found]) -> dict[int, list[Name]]:
@@ -53,7 +79,19 @@ def _by_artist(series: list[Found]) -> dict[int, list[Name]]:
     return found
 
 
-def _looking_like(look: Look, series: list[Found], types: set[SeriesType]) -> list[Name]:
+def _styled_like(look: Look, series: list[Found]) -> list[Name]:
+    """A sample in a grey that no data has stands for a marker or for dashes, where those tell series apart."""
+    if look.colour % _GREY or _looking_like(look, series, set(), any_detail=True):
+        return []
+    details = {
+        place: each.look.detail for place, each in enumerate(series) if each.look and each.look.family == look.family
+    }
+    if len(set(details.values())) < 2:
+        return []
+    return [(place, None) for place, detail in details.items() if detail == look.detail]
+
+
+def _looking_like(look: Look, series: list[Found], types: set[SeriesType], *, any_detail: bool) -> list[Name]:
     """Of the series that have its colour, those that are most like it. With `types`, they must be just like it."""
     likeness: dict[Name, tuple[bool, ...]] = {}
     for place, each in enumerate(series):
@@ -62,6 +100,6 @@ def _looking_like(look: Look, series: list[Found], types: set[SeriesType]) -> li
             # A guide has the first line's colour unless it is given another, and is seldom what is meant.
             fits = each.type in types if types else each.type != "guide"
             name = (place, None if colours is None else look.colour)
-            likeness[name] = (each.look.family == look.family, each.look.detail == look.detail, fits)
+            likeness[name] = (each.look.family == look.family, any_detail or each.look.detail == look.detail, fits)
     best = (True, True, True) if types else max(likeness.values(), default=None)
     return [name for name, score in likeness.items() if score == best]

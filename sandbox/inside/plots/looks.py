@@ -1,6 +1,6 @@
 """How marks look, which is all that ties a legend's entry to its data for a reader."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 Table = NDArray[np.float64]
 
 _ABSENT = ("None", "none", "", " ")
+_MOST_MARKERS = 30
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def colours_of(artist: Any) -> Table:
 
 
 def has_stroke(line: Line2D) -> bool:
-    return line.get_linestyle() not in _ABSENT and line.get_linewidth() > 0
+    return line.get_linestyle() not in _ABSENT and line.get_linewidth() > 0 and colors.to_rgba(line.get_color())[3] > 0
 
 
 def has_markers(line: Line2D) -> bool:
@@ -58,7 +59,7 @@ def look_of(artist: Any, *, markers: bool = False) -> Look | None:
     """With `markers`, a line's markers stand for it."""
     if isinstance(artist, Line2D):
         if has_stroke(artist) and not markers:
-            return _look("stroke", colour_codes(artist.get_color()), artist.get_linestyle())
+            return _look("stroke", colour_codes(artist.get_color()), _dashes(artist))
         style = MarkerStyle(artist.get_marker())
         return _look("dot", colours_of(artist), _outline(style.get_path().transformed(style.get_transform())))
     if isinstance(artist, PathCollection):
@@ -68,6 +69,22 @@ def look_of(artist: Any, *, markers: bool = False) -> Look | None:
     if isinstance(artist, Patch | Collection):
         return _look("fill", colours_of(artist), artist.get_hatch() or "")
     return None
+
+
+def marker_groups(artist: Any, count: int) -> list[tuple[Look | None, NDArray[np.bool_]]]:
+    """The look of each kind of marker that it draws, and which of its points have that."""
+    look = look_of(artist, markers=True)
+    paths = artist.get_paths() if isinstance(artist, PathCollection) else []
+    distinct = {id(path): path for path in paths}
+    if look is None or not 1 < len(distinct) <= _MOST_MARKERS:
+        return [(look, np.ones(count, bool))]
+    of_points = np.array(list(map(id, paths)))[np.arange(count) % len(paths)]
+    return [(replace(look, detail=_outline(path)), of_points == key) for key, path in distinct.items()]
+
+
+def _dashes(line: Line2D) -> object:
+    """`get_linestyle` calls every pattern of a program's own "--"."""
+    return tuple(vars(line)["_unscaled_dash_pattern"][1] or ())
 
 
 def _look(family: str, colours: Table, detail: object = None) -> Look | None:

@@ -13,7 +13,7 @@ from matplotlib.legend import Legend
 from sandbox import frames
 from sandbox.drawing import MOST_PANELS, MOST_SERIES
 from sandbox.inside import channel, figures
-from sandbox.inside.plots import artists, axis, legends
+from sandbox.inside.plots import artists, axis, estimates, legends
 from sandbox.inside.plots.charts import BoxArtists
 from sandbox.inside.plots.looks import Table
 from sandbox.inside.plots.series import Found
@@ -38,6 +38,7 @@ class Recorder:
         _wrap(Axes, "bxp", self._on_box_plot)
         _wrap(Legend, "__init__", self._on_legend)
         figures.before_closing.append(self._take)
+        estimates.prepare_seaborn()
 
     def send(self) -> Json:
         """Sends the numbers, and returns the rest of a `sandbox.drawing.Drawing`."""
@@ -89,8 +90,10 @@ class Recorder:
             axes for outer in figure.axes for axes in (outer, *outer.child_axes) if axes.get_visible()
         ]
         places = {axes: _place(axes) for axes in everything if not hasattr(axes, "_colorbar")}
+        found = {axes: artists.series_in(axes, self._box_plots.get(axes, [])) for axes in places}
+        owners = legends.owners(found)
         for axes, place in places.items():
-            if not (series := artists.series_in(axes, self._box_plots.get(axes, []))):
+            if not (series := found[axes]):
                 continue
             # Twin axes lie on one another, and a reader takes the texts of one for those of both.
             twins = [axes, *(other for other in places if other is not axes and places[other] == place)]
@@ -106,14 +109,13 @@ class Recorder:
                 "x": self._axis(0, twins, series, figure.get_supxlabel()),
                 "y": self._axis(1, twins, series, figure.get_supylabel()),
                 "series": [{"type": each.type, "rows": self._store(each.table), **each.keys} for each in series],
-                "legend": legends.entries(shown, self._legend_sources, series),
+                "legend": legends.entries(shown, self._legend_sources, series, owners, twins),
             }
 
     def _axis(self, which: int, twins: list[Axes], series: list[Found], figures_label: str) -> Json:
         own, *others = ((axes.xaxis, axes.yaxis)[which] for axes in twins)
-        shown = own if own.get_visible() else next((other for other in others if other.get_visible()), own)
-        label = shown.get_label_text() or figures_label
-        return axis.describe(own, label, lambda: np.concatenate([each.places(which) for each in series]), self._store)
+        described = axis.describe(own, lambda: np.concatenate([each.places(which) for each in series]), self._store)
+        return described | axis.labels(own, others, figures_label)
 
     def _store(self, table: Table) -> Json:
         rows = {"start": self._numbers, "count": len(table)}

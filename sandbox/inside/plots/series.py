@@ -34,6 +34,8 @@ class Found:
         """Its coordinates along the x-axis (0) or the y-axis (1)."""
         if self.type in ("bars", "box", "outliers"):
             return self.table[:, 0].compress(self.table[:, 1] == axis)
+        if self.type in ("guide", "band"):
+            return self.table[:, [axis, axis + 2]].ravel()
         return np.empty(0) if self.type in ("image", "pie") else self.table[:, axis]
 
 

@@ -9,7 +9,9 @@ s = pd.Series([3, 9, 4], ["ant", "bee", "cat"])
 df = pd.DataFrame({"m": [3, 9, 2], "f": [4, 7, 5]}, s.index)
 long = df.stack().rename_axis(["who", "sex"]).reset_index(name="n")
 M = pd.DataFrame(np.arange(6).reshape(2, 3) ** 2, ["r", "s"], ["u", "v", "w"])
-dated = lambda freq, **zone: pd.Series(y, pd.date_range("2024-01-01", periods=6, freq=freq, **zone))"""
+dated = lambda freq, **zone: pd.Series(y, pd.date_range("2024-01-01", periods=6, freq=freq, **zone))
+tips = pd.DataFrame({"day": list("PQRS") * 20, "sex": list("ffffmmmm") * 10, "bill": a + 20, "tip": b + 3})
+tips["size"] = rng.integers(1, 5, 80)"""
 
 
 @pytest.fixture

@@ -10,11 +10,13 @@ BY_CLUSTER = "for k in range(3): plt.scatter(x[labels == k], y[labels == k], lab
 DRESSED = "plt.plot(x, y, label='cost'); plt.title('Elbow'); plt.xlabel('k'); plt.ylabel('WCSS'); plt.legend()"
 TWO_LINES = "plt.plot(x, y, label='up'); plt.plot(x, -y, label='down'); plt.legend()"
 PANELS = "_, (p, q) = plt.subplots(1, 2); p.plot(x, y); q.plot(y, x)"
+STYLED = "sns.scatterplot(tips, x='bill', y='tip', hue='day', style='sex')"
 
 OTHER = {
     ("groups", BY_CLUSTER): {
         "plt.scatter(x, y)": "one colour",
         "plt.scatter(x, y, c=[0, 1, 2] * 2)": "another way",
+        "plt.scatter(x, y, c=labels > 0)": "2 colours, expected 3",
         "print(1)": "no plot",
     },
     ("groups", "plt.scatter(a, b, c=a)"): {"plt.scatter(a, b, c=b)": "colours", "plt.scatter(a, b, c=a > 0)": "colour"},
@@ -43,6 +45,8 @@ OTHER = {
         "plt.plot(x[:-1], y[:-1])": "lacks 1 of the 6",
         "plt.plot(x[y.argsort()], sorted(y))": "another order",
         "plt.step(x, y)": "line",
+        "plt.plot(x[:3], y[:3]); plt.plot(x[3:], y[3:])": r"gap between \(2, 4\) and \(3, 8\)",
+        "plt.plot(x, y, color='none')": "no plot",
         "plt.plot(x, y); plt.plot(x, y + 1)": "further points",
         "plt.plot(x, y, 'o')": "should show a line. It has points",
     },
@@ -68,7 +72,7 @@ OTHER = {
         "plt.plot(x, y); plt.axvline(5)": "lacks the horizontal line",
     },
     ("points", "plt.hist(b); plt.axvline(1)"): {"plt.hist(b)": "lacks the vertical line at x = 1"},
-    ("lines", "plt.plot(x, y); plt.axvspan(1, 2)"): {"plt.plot(x, y); plt.axvspan(1, 3)": "vertical line at x = 2"},
+    ("lines", "plt.plot(x, y); plt.axvspan(1, 2)"): {"plt.plot(x, y); plt.axvspan(1, 3)": "band from x = 1 to 2"},
     ("data", "plt.scatter(x, y); plt.axline((0, 0), slope=1)"): {
         "plt.scatter(x, y); plt.axline((0, 0), slope=2)": r"straight line through \(0, 0\) and \(1, 1\)"
     },
@@ -95,6 +99,7 @@ OTHER = {
         "plt.bar(range(3), s)": "names along the x-axis are missing",
         "plt.bar(['ant', 'bee', 'cow'], s)": "`cow`",
         "plt.bar(s.index, [3, 8, 4])": "bar at `bee` reaches 8, expected 9",
+        "plt.bar(s.index, -s)": "reaches -3, expected 3",
         "plt.bar(s.index, s - 1, bottom=1)": "starts at 1, expected 0",
         "plt.barh(s.index, s)": "should be vertical",
         "plt.bar([*s.index, 'dog'], [*s, 1])": "4 bars, expected 3",
@@ -137,7 +142,47 @@ OTHER = {
         "sns.heatmap(M.replace(9, 8))": "row 2 and column 1 is 8, expected 9",
         "sns.heatmap(M, xticklabels=list('uwv'))": "the name `w` where `v`",
         "plt.imshow(M)": "x-axis are missing",
+        "sns.heatmap(M, mask=M == 9)": "row 2 and column 1 is blank",
     },
+    ("data", "plt.imshow(M)"): {
+        "plt.imshow(M); plt.imshow(M + 1)": "is 1, expected 0",
+        "sns.heatmap(M.values, yticklabels=[1, 0])": "the name `1` where `0`",
+    },
+    ("data", "plt.imshow(M, extent=[0, 30, 0, 20])"): {"plt.imshow(M, extent=[0, 40, 0, 20])": "from 0 to 30"},
+    ("data", "plt.boxplot([a, b])"): {"plt.boxplot([a, b], tick_labels=[2, 1])": "another order"},
+    ("data", "sns.boxplot(tips, x='day', y='tip')"): {"sns.boxplot(tips, y='tip')": "1 box, expected 4"},
+    ("points", "plt.errorbar(x, y, 3, fmt='o')"): {
+        "plt.scatter(x, y)": "should show error bars",
+        "plt.errorbar(x, y, 6, fmt='o')": r"should reach from \(0, 0\) to \(0, 6\)",
+        "plt.errorbar(x, y, 3, 1, fmt='o')": "error bar too many",
+    },
+    ("data", "sns.barplot(tips, x='day', y='tip')"): {
+        "sns.barplot(tips, x='day', y='tip', errorbar=None)": "should show error bars",
+        "sns.barplot(tips, x='day', y='tip', errorbar='sd')": "error bars differ",
+    },
+    ("lines", "plt.plot(x, y); plt.axhspan(2, 6)"): {
+        "plt.plot(x, y); plt.axhline(2); plt.axhline(6)": "shaded band from y = 2 to 6",
+        "plt.plot(x, y); plt.fill_between([0, 5], 2, [6, 5])": "shaded band",
+    },
+    ("lines", "plt.plot(x, y); plt.axhline(2); plt.axhline(6)"): {
+        "plt.plot(x, y); plt.axhspan(2, 6)": "lacks the horizontal line",
+        "plt.plot(x, y); plt.axhline(2)": "lacks the horizontal line at y = 6",
+    },
+    ("data", "plt.fill([0, 4, 2], [0, 0, 3])"): {"plt.fill([1, 4, 2], [1, 0, 3])": "outline"},
+    ("lines", "plt.plot(x, np.where(x == 2, np.nan, y))"): {
+        "pd.Series(y).drop(2).plot()": r"No line should join \(1, 1\)"
+    },
+    ("lines", "plt.plot(x, y); plt.plot([0, 5], [3, 9])"): {
+        "plt.plot(x, y)": r"lacks the line from \(0, 3\) to \(5, 9\)"
+    },
+    ("points", "dated('D').plot.bar()"): {"dated('D')[::-1].plot.bar()": "another order"},
+    ("groups legend", STYLED): {f"tips['sex'] = tips.sex.values[::-1]; {STYLED}": "`f` show the data"},
+    ("lines legend", "plt.plot(y, label='p'); plt.twinx().plot(y * y, label='q'); plt.figlegend()"): {
+        "plt.plot(y, label='q'); plt.twinx().plot(y * y, label='p'); plt.figlegend()": "entry `p`",
+        "plt.plot(y, label='p'); plt.plot(y * y, label='q'); plt.legend()": "second axis",
+        "_, (p, q) = plt.subplots(2); p.plot(y, label='p'); q.plot(y * y, label='q'); plt.figlegend()": "second axis",
+    },
+    ("lines", "plt.plot(y); plt.figure(); plt.plot(y * y)"): {"plt.plot(y); plt.twinx().plot(y * y)": "on one another"},
     ("data", "plt.hist2d(a, b, 4)"): {"plt.hist2d(a + 50, b, 4)": "should reach from"},
     ("lines", "plt.plot(dated('ME'))"): {
         "dated('ME').shift(freq='ME').plot()": "start at 2024-02-01, expected 2024-01-",
@@ -153,6 +198,9 @@ OTHER = {
     },
     ("data", "plt.subplot(projection='3d').scatter(x, y, labels)"): {
         "plt.subplot(projection='3d').scatter(x, y, labels + 1)": "lacks"
+    },
+    ("data", "plt.subplot(projection='3d').errorbar(x, y, x, 1)"): {
+        "plt.subplot(projection='3d').errorbar(x, y, x, 2)": "error bars differ"
     },
 }
 

@@ -51,6 +51,17 @@ CHARTS = {
         ],
         ["p, q = q, p", "names[spot] = 'other'", "names.reverse()", "plt.bar = plt.barh"],
     ),
+    "bars with errors": (
+        [
+            "plt.bar(names, p, yerr=q); plt.axhspan(size, 2 * size)",
+            "pd.Series(p, names).plot.bar(yerr=q, capsize=3).fill_between([-1, len(p)], size, 2 * size)",
+        ],
+        ["q[spot] *= 1.01", "q = None", "size *= 1.01", "plt.axhspan = lambda *edges: 0"],
+    ),
+    "areas": (
+        ["plt.stackplot(x, p, q)", "plt.fill_between(x, p + q, p); plt.fill_between(x[::-1], p[::-1])"],
+        ["p, q = q, p", "x[spot] *= 1.01", "q[0] *= 1.01"],
+    ),
     "boxes": (
         [
             "plt.boxplot([p, q], tick_labels=['p', 'q'])",

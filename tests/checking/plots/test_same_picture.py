@@ -9,6 +9,9 @@ FITTED = "plt.scatter(x, y); plt.plot(x, fit(x))"
 PANELS = "_, (p, q) = plt.subplots(1, 2); p.plot(x, y); q.scatter(y, x)"
 HEAT = "plt.imshow(M); plt.xticks(range(3), M.columns); plt.yticks(range(2), M.index)"
 TWINS = "p = plt.gca(); p.plot(x, y); p.twinx().plot(x, y * y); p.set_xlabel('t')"
+BELL = "t = np.linspace(1, 3, {}); plt.fill_between(t, np.exp(-t * t))"
+MONTHS = "t = pd.Series(a, pd.date_range('2020-01-01', periods=80, freq='ME'))\n"
+DOZEN = "t = pd.Series(b[:12] + 4, {})\n"
 
 SAME = {
     ("groups", BY_CLUSTER): [
@@ -18,6 +21,7 @@ SAME = {
     ],
     ("groups legend", BY_CLUSTER): [
         "sns.scatterplot(x=x, y=y, hue=labels, style=labels)",
+        "plt.legend(*plt.scatter(x, y, c=labels).legend_elements())",
         "dots = plt.scatter(x, y, c=labels); plt.legend(dots.legend_elements()[0], '012')",
         "from matplotlib.patches import Patch\nplt.scatter(x, y, c=list('rrggbb'))\n"
         "plt.legend(handles=[Patch(color=c, label=k) for k, c in enumerate('rgb')])",
@@ -41,7 +45,10 @@ SAME = {
         "t = np.linspace(0, 6, 400); plt.plot(t, np.sin(t))"
     ],
     ("lines", "plt.plot([0, 0, 0, 1, 2, 2], [0, 1, 2, 2, 2, 3])"): ["plt.step([0, 2, 2], [0, 2, 3])"],
-    ("lines", "plt.semilogy(x, y)"): ["pd.Series(y).plot(logy=True)"],
+    ("lines", "plt.semilogy(x, y)"): [
+        "pd.Series(y).plot(logy=True)",
+        "import seaborn.objects as so; so.Plot(x=x, y=y).add(so.Line()).scale(y='log').show()",
+    ],
     ("lines", "plt.plot(x, 2 * x)"): ["plt.plot([0, 5], [0, 10])"],
     ("lines title labels legend", DRESSED): [
         "p = plt.subplots()[1]; p.plot(y, label='cost'); p.legend(); p.set(title='elbow', xlabel='k', ylabel='WCSS')",
@@ -72,6 +79,7 @@ SAME = {
         "plt.stairs(*np.histogram(b, 6), fill=True)",
         "n, e = np.histogram(b, 6); plt.bar(e[:-1], n, np.diff(e), align='edge'); plt.xticks(range(-2, 5))",
         "sns.histplot(b, bins=6, element='step')",
+        "sns.histplot(b, bins=6, element='step', fill=False)",
         "sns.histplot(b, bins=6, kde=True, shrink=0.8)",
     ],
     ("points", "plt.hist(b, 6, log=True, orientation='horizontal')"): [
@@ -161,6 +169,68 @@ SAME = {
     ("points", "plt.bar(dated('ME').index, y, 20)"): ["dated('ME').plot.bar()", "dated('ME').to_period().plot.bar()"],
     ("points", "dated('D').iloc[[0, 1, 4]].plot.bar()"): ["t = dated('D').iloc[[0, 1, 4]]; plt.bar(t.index, t)"],
     ("lines", "dated('YE').plot()"): ["plt.plot(range(2024, 2030), y)"],
+    ("lines", "plt.plot(range(2024, 2030), y)"): ["plt.plot(dated('YS'))"],
+    ("points", "dated('QE').to_period().plot.bar()"): ["plt.bar(dated('QE').to_period().index.astype(str), y)"],
+    ("lines", "pd.Series(y, pd.timedelta_range(0, periods=6, freq='h', unit='ns')).plot()"): [
+        "pd.Series(y, pd.timedelta_range(0, periods=6, freq='h', unit='s')).plot()"
+    ],
+    ("lines", MONTHS + "t.set_axis(t.index.astype(str)).plot()"): [MONTHS + "plt.plot(t.index.astype(str), t)"],
+    ("lines", MONTHS + "plt.plot(t)"): [MONTHS + "t.set_axis(t.index.strftime('%Y-%m')).plot()"],
+    ("lines", "dated('MS').plot().axvspan('2024-02-01', '2024-09-01')"): [
+        "plt.plot(dated('MS')); plt.axvspan(pd.Timestamp('2024-02-01'), pd.Timestamp('2024-09-01'))"
+    ],
+    ("data", "sns.regplot(x=a, y=b)"): ["sns.regplot(x=a[::-1], y=b[::-1], seed=5)"],
+    ("lines", "sns.lineplot(tips, x='size', y='tip')"): ["sns.relplot(tips[::-1], x='size', y='tip', kind='line')"],
+    ("data", "sns.barplot(tips, x='day', y='tip')"): ["sns.barplot(tips, x='day', y='tip', capsize=0.2)"],
+    ("points", "sns.barplot(tips, x='day', y='tip')"): ["tips.groupby('day', sort=False).tip.mean().plot.bar()"],
+    ("data", "g = tips.groupby('day', sort=False).tip; g.mean().plot.bar(yerr=g.std())"): [
+        "sns.barplot(tips, x='day', y='tip', errorbar='sd', capsize=0.2)"
+    ],
+    ("data", "df.plot.bar(yerr=df / 5)"): ["df.plot.bar(yerr=df / 5, width=0.8)"],
+    ("data", "plt.errorbar(x, y, 3, fmt='o')"): ["plt.scatter(x, y); plt.vlines(x, y - 3, y + 3)"],
+    ("data", "plt.scatter(x, y); plt.vlines(x, y - 1, y + 1)"): ["plt.errorbar(x, y, 1, fmt='o')"],
+    ("lines legend", "tips.pivot_table('tip', 'size', 'sex').plot()"): [
+        "sns.pointplot(tips, x='size', y='tip', hue='sex')",
+        "sns.lineplot(tips, x='size', y='tip', style='sex')",
+    ],
+    ("lines", "plt.plot(x, y); plt.axhspan(2, 6)"): ["plt.plot(x, y); plt.fill_between(x, 2, 6)"],
+    ("lines", "plt.plot(x, y); plt.fill_between(x, 2, 6)"): ["plt.plot(x, y); plt.axhspan(6, 2)"],
+    ("lines", "plt.plot(x, y); plt.axvspan(0, 1); plt.axvspan(4, 5)"): [
+        "plt.plot(x, y); plt.fill_between(x, 0, 1, where=labels != 1, transform=plt.gca().get_xaxis_transform())"
+    ],
+    ("lines", "plt.plot(x, 2 * x); plt.hlines(4, 0, 5)"): ["plt.plot(x, 2 * x); plt.axhline(4)"],
+    ("lines", BELL.format(100)): [BELL.format(50)],
+    ("lines", "plt.fill_between(x, fit(x) - 1, fit(x) + 1)"): [
+        "plt.fill_between([5, 0], fit([5, 0]) + 1, fit([5, 0]) - 1)"
+    ],
+    ("points", DOZEN.format("list('abcdefghijkl')") + "t.plot.bar()"): [
+        DOZEN.format("list('abcdefghijkl')") + "t.plot.bar(); plt.xticks(range(0, 12, 2), t.index[::2])"
+    ],
+    ("points", DOZEN.format("np.arange(12) ** 2") + "plt.bar(t.index, t)"): [
+        DOZEN.format("np.arange(12) ** 2") + "t.plot.bar(); plt.xticks(range(0, 12, 3), t.index[::3])"
+    ],
+    ("points", "plt.hist([a, b], 6)"): ["sns.histplot([a, b], bins=6, multiple='dodge')"],
+    ("data", "plt.pie(b[:12] + 4, labels=list('abcdefghijkl'))"): ["plt.pie(b[:12] + 4); plt.legend('abcdefghijkl')"],
+    ("data", "sns.heatmap(pd.DataFrame(M.values)[::-1])"): ["plt.imshow(M, origin='lower')"],
+    (
+        "points legend",
+        "for k, m in enumerate('ox^'): plt.plot(x[labels == k], y[labels == k], 'k' + m)\nplt.legend('012')",
+    ): ["sns.scatterplot(x=x, y=y, style=labels)"],
+    ("lines legend", "sns.lineplot(tips, x='size', y='tip', hue='day', style='sex', errorbar=None)"): [
+        "sns.relplot(tips, x='size', y='tip', hue='day', style='sex', style_order=['m', 'f'], kind='line')"
+    ],
+    ("lines legend", "plt.plot(y, label='p'); plt.twinx().plot(y * y, label='q'); plt.figlegend()"): [
+        "pd.DataFrame({'p': y, 'q': y * y}).plot(secondary_y='q')"
+    ],
+    ("lines legend", "_, (p, q) = plt.subplots(2); p.plot(y, label='p'); q.plot(-y, label='q'); plt.figlegend()"): [
+        "pd.DataFrame({'p': y, 'q': -y}).plot(subplots=True)"
+    ],
+    ("lines labels", "for k, p in enumerate(plt.subplots(2)[1]): p.plot(y + k); p.set_xlabel('t')"): [
+        "pd.DataFrame({'p': y, 'q': y + 1}).rename_axis('t').plot(subplots=True)"
+    ],
+    ("lines labels", "pd.DataFrame({'p': y, 'q': y + 1}).rename_axis('t').plot(subplots=True)"): [
+        "for k, p in enumerate(plt.subplots(2)[1]): p.plot(y + k)\nplt.xlabel('t')"
+    ],
 }
 for frequency in ("ms", "5min", "D", "B", "W", "2W-WED", "ME", "MS", "QE", "QS", "YS"):
     SAME["lines", f"plt.plot(dated({frequency!r}))"] = [f"dated({frequency!r}).plot()"]
