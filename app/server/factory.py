@@ -21,6 +21,7 @@ from app.server import health, secret_key
 from app.server.proxies import BehindProxies
 from app.settings import Settings, paths
 from app.storage.database import Database
+from app.text import template_messages
 from app.web import assets, error_replies, guards, request_log, session
 from app.web.services import Services
 from app.web.waiting import WaitingRoom
@@ -58,9 +59,7 @@ def create_app(settings: Settings, runner: RunnerClient, *, preview: bool = Fals
         waiting_room=WaitingRoom(settings.web_threads),
         preview=preview,
     )
-    app.jinja_env.add_extension("jinja2.ext.i18n")
-    app.jinja_env.install_null_translations(newstyle=True)  # type: ignore[attr-defined]
-    app.jinja_env.policies["ext.i18n.trimmed"] = True
+    template_messages.install(app.jinja_env)
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(settings=settings, who=session.describe, preview=preview)

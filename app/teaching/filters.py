@@ -5,23 +5,16 @@ from app.classes.members import Student
 from app.classes.models import Class
 from app.kinds.base import answer_text
 from app.teaching.addresses import blueprint
-from app.text.wording import counted
 from app.web.services import services
 
 blueprint.add_app_template_filter(clock.shown, "local")
 blueprint.add_app_template_filter(clock.as_typed)
-blueprint.add_app_template_filter(counted)
 blueprint.add_app_template_filter(answer_text)
 
 
 @blueprint.app_template_filter()
 def points(value: float) -> str:
     return f"{round(value, 2):.10g}"
-
-
-@blueprint.app_template_filter()
-def as_points(value: float) -> str:
-    return f"{points(value)} point{'' if value == 1 else 's'}"
 
 
 @blueprint.app_template_global()

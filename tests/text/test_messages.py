@@ -65,7 +65,7 @@ def extracted():
 
 
 def test_babel_finds_messages_in_every_kind_of_file(extracted):
-    assert {name.rpartition(".")[2] for name, _ in extracted} >= {"py", "toml"}
+    assert {name.rpartition(".")[2] for name, _ in extracted} == {"py", "toml", "html", "js"}
 
 
 def test_every_message_has_only_named_parameters(extracted):

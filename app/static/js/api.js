@@ -1,5 +1,7 @@
 // Calls the API. Trouble with the server or the network is waited out; it is never the learner's to deal with.
 
+import { gettext } from "./messages.js";
+
 export const session = JSON.parse(document.body.dataset.session);
 
 const PASSING_TROUBLE = [502, 503, 504];
@@ -9,7 +11,7 @@ const KEEPALIVE_LENGTH = 15000; // browsers refuse larger requests that may outl
 
 export class Refusal extends Error {
   constructor(status, reply) {
-    super(reply.error ?? "Something went wrong on our side. Your work is not at fault.");
+    super(reply.error ?? gettext("Something went wrong on our side. Your work is not at fault."));
     this.status = status;
     this.reply = reply;
   }

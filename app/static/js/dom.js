@@ -1,5 +1,7 @@
 // Builds elements. Text always goes in as text.
 
+import { gettext } from "./messages.js";
+
 /** el("p.note", { title: "…" }, "text", child): a tag with classes, then optional attributes, then children. */
 export function el(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -23,9 +25,9 @@ function present(children) {
   return children.flat(Infinity).filter(Boolean);
 }
 
-/** A sentence in which `backticks` mark code. */
-export function sentence(text) {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", part) : part));
+/** A sentence in which `backticks` mark code, or whatever else `tag` names. */
+export function sentence(text, tag = "code") {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el(tag, part) : part));
 }
 
 /** Markdown that the server has rendered and sanitised. */
@@ -43,8 +45,4 @@ export function labelled(label, ...content) {
   return el("div", el("p.label", label), content);
 }
 
-export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export const MOD = /Mac|iPhone|iPad/.test(navigator.platform) ? "Cmd" : "Ctrl";
+export const MOD = /Mac|iPhone|iPad/.test(navigator.platform) ? gettext("Cmd") : gettext("Ctrl");

@@ -2,6 +2,7 @@
 
 import { call, Refusal } from "./api.js";
 import { fill, sentence } from "./dom.js";
+import { gettext } from "./messages.js";
 
 const FRAME_MS = 1600;
 
@@ -31,14 +32,14 @@ export async function startFigure(step) {
     current = (index + frames.length) % frames.length;
     image.src = pictures[current].src;
     fill(caption, sentence(captions[current] ?? ""));
-    controls.querySelector("[data-count]").textContent = `${current + 1} of ${frames.length}`;
+    controls.querySelector("[data-count]").textContent = gettext("%(number)s of %(total)s", { number: current + 1, total: frames.length });
     if (current === frames.length - 1) setPlaying(false);
   }
 
   function setPlaying(playing) {
     clearInterval(timer);
     timer = playing ? setInterval(() => show(current + 1), FRAME_MS) : null;
-    play.textContent = playing ? "Pause" : "Play";
+    play.textContent = playing ? gettext("Pause") : gettext("Play");
   }
 
   function move(by) {

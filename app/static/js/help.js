@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { el, fill, rendered } from "./dom.js";
+import { gettext } from "./messages.js";
 
 export function startHelp(step) {
   startHints(step);
@@ -28,7 +29,7 @@ function startHints(step) {
   const label = () => {
     const shown = list.children.length;
     ask.hidden = shown === total;
-    ask.lastElementChild.textContent = shown ? `Show hint ${shown + 1} of ${total}` : "Show a hint";
+    ask.lastElementChild.textContent = shown ? gettext("Show hint %(number)s of %(total)s", { number: shown + 1, total }) : gettext("Show a hint");
   };
   label();
   ask.addEventListener("click", async () => {

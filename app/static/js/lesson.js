@@ -3,6 +3,7 @@
 import { el, MOD } from "./dom.js";
 import { startFigure } from "./figure.js";
 import { startHelp } from "./help.js";
+import { gettext } from "./messages.js";
 import { Step } from "./step.js";
 import { saveAll } from "./unsaved.js";
 
@@ -40,12 +41,12 @@ function leadOn(step) {
 
 async function checkAll() {
   const summary = document.querySelector("[data-this-time]");
-  summary.textContent = " · checking…";
+  summary.textContent = ` · ${gettext("checking…")}`;
   const scores = new Map();
   for (const step of steps.filter((each) => each.kind.check)) {
     scores.set(step, step.spareAttempts() ? step.lastScore : (await step.kind.check())?.score);
   }
-  summary.textContent = ` · this time ${total((step) => scores.get(step) ?? 0)}`;
+  summary.textContent = ` · ${gettext("this time %(points)s", { points: total((step) => scores.get(step) ?? 0) })}`;
 }
 
 function onKey(event) {
@@ -69,7 +70,7 @@ function onClick(event) {
   goTo(link);
 }
 
-for (const key of document.querySelectorAll(".button kbd")) key.textContent = key.textContent.replace("Ctrl", MOD);
+for (const key of document.querySelectorAll(".button kbd")) key.textContent = key.textContent.replace(gettext("Ctrl"), MOD);
 for (const wide of document.querySelectorAll(".prose > table, .prose math[display=block]")) {
   if (Math.max(wide.scrollWidth, wide.offsetWidth ?? 0) <= wide.parentElement.clientWidth) continue;
   const box = el("div.scrolls", { tabindex: 0 });

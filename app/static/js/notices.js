@@ -2,6 +2,7 @@
 
 import { session } from "./api.js";
 import { el } from "./dom.js";
+import { gettext } from "./messages.js";
 
 let notice = null;
 
@@ -9,9 +10,9 @@ export function showSignedOut() {
   if (notice) return;
   const signIn = `/signin?next=${encodeURIComponent(location.pathname)}`;
   const [said, link] = session.user
-    ? ["Your sign-in has ended.", el("a", { href: signIn }, "Sign in again")]
-    : ["This browser has signed in or out since the page was opened.", el("a", { href: location.pathname }, "Reload")];
-  notice = el("p.notice.warn", `${said} Your code is kept in this browser until it can be saved.`, link);
+    ? [gettext("Your sign-in has ended."), el("a", { href: signIn }, gettext("Sign in again"))]
+    : [gettext("This browser has signed in or out since the page was opened."), el("a", { href: location.pathname }, gettext("Reload"))];
+  notice = el("p.notice.warn", `${said} ${gettext("Your code is kept in this browser until it can be saved.")}`, link);
   document.querySelector("#notices").append(notice);
 }
 

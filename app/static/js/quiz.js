@@ -1,6 +1,7 @@
 // What the quiz kinds share.
 
 import { el, fill } from "./dom.js";
+import { gettext } from "./messages.js";
 
 /**
  * `read` gives the answer, or null while there is none; `write` puts one back; `mark` gets each verdict.
@@ -12,7 +13,7 @@ export function startQuiz(step, { read, write, mark, showAnswer }) {
 
   async function check() {
     const answer = read();
-    if (answer === null) return step.say("neutral", "", "Give an answer first.");
+    if (answer === null) return step.say("neutral", "", gettext("Give an answer first."));
     const reply = await step.check({ answer });
     if (reply) mark?.(reply);
     return reply;
@@ -42,5 +43,5 @@ function markPart(part, right) {
   part.classList.toggle("right", right === true);
   part.classList.toggle("wrong", right === false);
   const sign = el("span", { "aria-hidden": "true" }, right ? "✓" : "✕");
-  fill(part.querySelector(".mark"), right !== undefined && [sign, el("span.unseen", right ? "right" : "wrong")]);
+  fill(part.querySelector(".mark"), right !== undefined && [sign, el("span.unseen", right ? gettext("right") : gettext("wrong"))]);
 }

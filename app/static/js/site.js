@@ -1,6 +1,7 @@
 // What every page does: the account menu, and leaving nothing behind after a sign-out.
 
 import { call, NotTheSameLearner, session } from "./api.js";
+import { gettext } from "./messages.js";
 import { forgetMine, saveAll, savers } from "./unsaved.js";
 
 const signOuts = new BroadcastChannel("rung.sign-out");
@@ -14,7 +15,7 @@ function leave() {
 
 document.querySelector("[data-sign-out]")?.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const onWait = () => (event.submitter.textContent = "Waiting to sign out…");
+  const onWait = () => (event.submitter.textContent = gettext("Waiting to sign out…"));
   await saveAll();
   try {
     await call("DELETE", "/api/session", undefined, { onWait });

@@ -1,7 +1,8 @@
 // One step on the page: its requests, its verdict and its score. Its kind's script adds the rest.
 
 import { call, NotTheSameLearner, Refusal } from "./api.js";
-import { counted, el, fill, MOD, rendered, sentence } from "./dom.js";
+import { el, fill, MOD, rendered, sentence } from "./dom.js";
+import { gettext, ngettext } from "./messages.js";
 import { hideSignedOut, showSignedOut } from "./notices.js";
 
 const SIGNS = { passed: "✓", failed: "✕", neutral: "i" };
@@ -65,7 +66,7 @@ export class Step {
     const slow = setTimeout(showWaiting, SLOW_MS, waiting);
     const onWait = () => {
       clearTimeout(slow);
-      showWaiting("Waiting for the server. This goes ahead by itself.");
+      showWaiting(gettext("Waiting for the server. This goes ahead by itself."));
     };
     try {
       const reply = await call("POST", `${this.state.api}/${action}`, body, { signal: pending.signal, onWait });
@@ -83,7 +84,7 @@ export class Step {
   explain(error) {
     if (error instanceof NotTheSameLearner) {
       showSignedOut();
-      this.say("neutral", "", "This could not be sent. See the notice at the top of the page.");
+      this.say("neutral", "", gettext("This could not be sent. See the notice at the top of the page."));
     } else if (error instanceof Refusal) {
       this.say("neutral", "", error.message);
     } else {
@@ -96,7 +97,7 @@ export class Step {
     const edits = this.#edits;
     const request_id = crypto.getRandomValues(new Uint32Array(3)).join("-");
     this.element.classList.add("checking");
-    const reply = await this.request("check", { ...body, request_id }, "Checking…");
+    const reply = await this.request("check", { ...body, request_id }, gettext("Checking…"));
     this.element.classList.remove("checking");
     if (!reply) return null;
     if (reply.broken) {
@@ -132,15 +133,16 @@ export class Step {
   }
 
   #showVerdict({ passed, score, feedback, attempts_left, explanation_html, solution_open, notices }) {
-    const onward = el("p.aside", { "data-leads-on": "" }, el("kbd", `${MOD}+Enter`), " goes on.");
-    const left = attempts_left !== null && el("p.aside", `${counted(attempts_left, "attempt")} left.`);
+    const goesOn = gettext("`%(modifier)s+Enter` goes on.", { modifier: MOD });
+    const onward = el("p.aside", { "data-leads-on": "" }, sentence(goesOn, "kbd"));
+    const left = attempts_left !== null && el("p.aside", ngettext("%(count)s attempt left.", "%(count)s attempts left.", attempts_left));
     const overdue = notices.length > 0 && el("p.aside", notices.join(" "));
-    if (passed) this.say("passed", "Passed.", feedback, overdue, matchMedia("(pointer: fine)").matches && onward);
-    else this.say("failed", score ? "Partly right." : "Not yet.", feedback, overdue, left);
+    if (passed) this.say("passed", gettext("Passed."), feedback, overdue, matchMedia("(pointer: fine)").matches && onward);
+    else this.say("failed", score ? gettext("Partly right.") : gettext("Not yet."), feedback, overdue, left);
 
     const explanation = this.find("[data-explanation]");
     explanation.hidden = !explanation_html;
-    if (explanation_html) fill(explanation, el("h3", "Why"), rendered(explanation_html));
+    if (explanation_html) fill(explanation, el("h3", gettext("Why")), rendered(explanation_html));
     if (solution_open) {
       this.find("[data-solution]")?.removeAttribute("hidden");
       this.find("[data-solution-locked]")?.remove();
@@ -149,8 +151,9 @@ export class Step {
 
   #showStanding() {
     const { best_score, attempts_left, points } = this.state;
-    const best = this.passed ? `✓ ${points ? "Passed" : "Done"}` : best_score > 0 && `Best ${Math.round(100 * best_score)}%`;
-    const left = !this.passed && attempts_left !== null && `${counted(attempts_left, "attempt")} left`;
+    const done = points ? gettext("✓ Passed") : gettext("✓ Done");
+    const best = this.passed ? done : best_score > 0 && gettext("Best %(percent)s%%", { percent: Math.round(100 * best_score) });
+    const left = !this.passed && attempts_left !== null && ngettext("%(count)s attempt left", "%(count)s attempts left", attempts_left);
     this.find("[data-best]").textContent = [best, left].filter(Boolean).join(" · ");
     this.find("[data-best]").classList.toggle("passed", this.passed);
   }

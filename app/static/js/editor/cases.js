@@ -1,6 +1,7 @@
 // Shows a check's cases: the one that matters in full, with its output beside the expected text.
 
 import { el, labelled, sentence } from "../dom.js";
+import { gettext } from "../messages.js";
 import { showConsole, textBlock, visible } from "./console.js";
 
 const UNSEEN_SPACE = /( +|[\t\u00a0\u2000-\u200d\u202f\ufeff])/;
@@ -11,38 +12,42 @@ export function showCases(cases) {
 }
 
 function summary({ passed, hidden, note }, index) {
-  const name = `${hidden ? "Hidden case" : "Case"} ${index + 1}`;
-  return el("li", `${passed ? "✓" : "✕"} ${name} ${passed ? "passed" : "failed"}. `, sentence(note));
+  return el("li", `${passed ? "✓" : "✕"} ${outcome(passed, hidden, index + 1)} `, sentence(note));
+}
+
+function outcome(passed, hidden, number) {
+  if (hidden) return passed ? gettext("Hidden case %(number)s passed.", { number }) : gettext("Hidden case %(number)s failed.", { number });
+  return passed ? gettext("Case %(number)s passed.", { number }) : gettext("Case %(number)s failed.", { number });
 }
 
 function showCase(run) {
-  const input = run.stdin && el("div.case-input", el("p.label", "Input"), textBlock(visible(run.stdin)));
+  const input = run.stdin && el("div.case-input", el("p.label", gettext("Input")), textBlock(visible(run.stdin)));
   const output = showConsole(run);
   if (run.diff) {
     // The diff holds only what was compared.
-    const more = run.console.some(({ kind }) => kind !== "text") && labelled("All that your program showed", output);
+    const more = run.console.some(({ kind }) => kind !== "text") && labelled(gettext("All that your program showed"), output);
     return [input, showDiff(run.diff), more];
   }
-  const expected = run.expected && labelled("Expected", textBlock(visible(run.expected)));
-  const own = output && labelled("Your output", output);
+  const expected = run.expected && labelled(gettext("Expected"), textBlock(visible(run.expected)));
+  const own = output && labelled(gettext("Your output"), output);
   return [input, run.passed ? el("div.side-by-side", own, expected) : [own, expected]];
 }
 
 function showDiff({ rows, first, more }) {
-  const head = el("tr", el("th", { scope: "col" }, "Your output"), el("th", { scope: "col" }, "Expected"));
+  const head = el("tr", el("th", { scope: "col" }, gettext("Your output")), el("th", { scope: "col" }, gettext("Expected")));
   const body = rows.map(({ printed, expected, same }, index) => {
-    const flag = index === first && el("span.unseen", "First difference: ");
+    const flag = index === first && el("span.unseen", gettext("First difference:"), " ");
     return el(`tr${same ? "" : ".differs"}${flag ? ".first" : ""}`, cell(printed, same, flag), cell(expected, same));
   });
-  return el("div", el("table.diff", el("thead", head), el("tbody", body)), more && el("p.aside", "More lines follow."));
+  return el("div", el("table.diff", el("thead", head), el("tbody", body)), more && el("p.aside", gettext("More lines follow.")));
 }
 
 function cell(line, same, flag) {
-  if (!line) return el("td", flag, el("span.absent", "no line"));
+  if (!line) return el("td", flag, el("span.absent", gettext("no line")));
   if (same) return el("td", { "data-line": line.number }, visible(line.text));
   const characters = [...line.text];
   const [before, marked, after] = [[0, line.mark[0]], line.mark, [line.mark[1]]].map((span) => spaced(characters.slice(...span).join("")));
-  const content = line.text ? [before, el("mark", marked), after] : el("span.absent", "empty line");
+  const content = line.text ? [before, el("mark", marked), after] : el("span.absent", gettext("empty line"));
   return el("td", { "data-line": line.number }, flag, content);
 }
 

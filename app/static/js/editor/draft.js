@@ -1,6 +1,7 @@
 // Saves an editor's text as the learner types, and holds on to it for as long as it cannot.
 
 import { call, NotTheSameLearner, Refusal } from "../api.js";
+import { gettext } from "../messages.js";
 import { hideSignedOut, showSignedOut } from "../notices.js";
 import * as unsaved from "../unsaved.js";
 
@@ -76,7 +77,7 @@ export class Draft {
 
   async #saveUntilCurrent() {
     const { onStatus, onConflict } = this.#events;
-    const onWait = () => onStatus("Kept in this browser for now");
+    const onWait = () => onStatus(gettext("Kept in this browser for now"));
     try {
       while (this.code !== this.#saved && !this.#inConflict) {
         this.sent = this.code;
@@ -86,7 +87,7 @@ export class Draft {
         this.#saved = body.code;
         this.#keepReplaced = false;
         hideSignedOut();
-        if (this.code === this.#saved) onStatus("Saved");
+        if (this.code === this.#saved) onStatus(gettext("Saved"));
       }
       if (!this.#inConflict) unsaved.forget(this.#url);
     } catch (error) {
@@ -101,7 +102,7 @@ export class Draft {
         onWait();
         onConflict(error.reply);
       } else {
-        onStatus(`Not saved. ${error.message}`);
+        onStatus(gettext("Not saved. %(reason)s", { reason: error.message }));
       }
     }
   }

@@ -1,6 +1,7 @@
 // CodeMirror, set up for Python, holding the given lines, the learner's lines and the lines after them.
 
 import * as cm from "../../vendor/codemirror.js";
+import { LANGUAGE } from "../messages.js";
 import { completion } from "./completion.js";
 import { locking } from "./locking.js";
 import { findStrays } from "./strays.js";
@@ -94,7 +95,7 @@ export function createEditor(parent, { given, code, after }, onChange) {
       change({ from, to, insert });
     },
     /** What kinds of stray character there are, in words. */
-    strays: () => new Intl.ListFormat("en").format(new Set(straysIn(view.state).map(({ kind }) => kind))),
+    strays: () => new Intl.ListFormat(LANGUAGE).format(new Set(straysIn(view.state).map(({ kind }) => kind))),
     fixStrays() {
       change(straysIn(view.state).map(({ from, to, insert }) => ({ from: head.length + from, to: head.length + to, insert })));
     },

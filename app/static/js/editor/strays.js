@@ -1,5 +1,7 @@
 // Finds what pasting brings into code and Python cannot read. The contents of strings and comments are left alone.
 
+import { gettext } from "../messages.js";
+
 const TOKEN = new RegExp(
   [
     "#.*",
@@ -17,11 +19,11 @@ const TOKEN = new RegExp(
 );
 
 const REPLACEMENTS = [
-  [/[“”„]/, '"', "curly quotes"],
-  [/[‘’]/, "'", "curly quotes"],
-  [/[\u2212\u2013]/, "-", "long dashes"],
-  [/[\u200b-\u200d\u2060\ufeff]/, "", "invisible characters"],
-  [/[\u00a0\u2002-\u200a\u202f]/, " ", "no-break spaces"],
+  [/[“”„]/, '"', gettext("curly quotes")],
+  [/[‘’]/, "'", gettext("curly quotes")],
+  [/[\u2212\u2013]/, "-", gettext("long dashes")],
+  [/[\u200b-\u200d\u2060\ufeff]/, "", gettext("invisible characters")],
+  [/[\u00a0\u2002-\u200a\u202f]/, " ", gettext("no-break spaces")],
 ];
 
 /** Each stray has its place in `code`, its replacement, and its kind in words. */
@@ -37,7 +39,7 @@ export function findStrays(code, given) {
     if (groups.other) addCharacter(index);
     if (groups.indent && spacesIndent) {
       const width = [...text].reduce((column, character) => column + (character === "\t" ? 4 - (column % 4) : 1), 0);
-      strays.push({ from: index, to: index + text.length, insert: " ".repeat(width), kind: "tabs among spaces" });
+      strays.push({ from: index, to: index + text.length, insert: " ".repeat(width), kind: gettext("tabs among spaces") });
     }
   }
   return strays;

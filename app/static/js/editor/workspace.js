@@ -1,6 +1,7 @@
 // An editor with its tools, its box for input and the pane that shows results.
 
 import { button, el, fill } from "../dom.js";
+import { gettext } from "../messages.js";
 import { showConsole, showVariables } from "./console.js";
 import { Draft } from "./draft.js";
 import { createEditor } from "./editor.js";
@@ -19,7 +20,7 @@ export function startWorkspace(step, onRun) {
   const editor = createEditor(step.find("[data-editor]"), { ...state, code: draft.code }, () => {
     draft.changed(editor.code());
     step.edited();
-    if (details.querySelector(".trace")) fill(details, el("p.placeholder", "The code has changed since it was traced."));
+    if (details.querySelector(".trace")) fill(details, el("p.placeholder", gettext("The code has changed since it was traced.")));
     followCode();
   });
 
@@ -32,7 +33,8 @@ export function startWorkspace(step, onRun) {
     const strays = editor.strays();
     if (strays === strayNotice.dataset.strays) return;
     strayNotice.dataset.strays = strays;
-    fill(strayNotice, strays && el("p.notice.warn", `Python cannot read the marked ${strays}.`, button("Fix them", fix)));
+    const warning = gettext("Python cannot read the marked %(characters)s.", { characters: strays });
+    fill(strayNotice, strays && el("p.notice.warn", warning, button(gettext("Fix them"), fix)));
   }
 
   /** `code` is what was sent: its line numbers hold only while the editor still has it. */
@@ -45,11 +47,11 @@ export function startWorkspace(step, onRun) {
 
   async function run() {
     const code = editor.code();
-    const reply = await step.request("run", { code, stdin: stdin.value, variables: true }, "Running…");
+    const reply = await step.request("run", { code, stdin: stdin.value, variables: true }, gettext("Running…"));
     if (!reply) return;
-    if (reply.message) step.say("failed", "Stopped.", reply.message);
-    else step.announce(`Finished. ${reply.stdout.slice(0, 200)}`);
-    const nothing = !reply.message && el("p.placeholder", "The program finished, and printed nothing.");
+    if (reply.message) step.say("failed", gettext("Stopped."), reply.message);
+    else step.announce(gettext("Finished. %(output)s", { output: reply.stdout.slice(0, 200) }));
+    const nothing = !reply.message && el("p.placeholder", gettext("The program finished, and printed nothing."));
     show(code, reply.error, showConsole(reply) ?? nothing, showVariables(reply.variables));
     if (code === editor.code()) onRun?.(reply);
   }
@@ -57,13 +59,13 @@ export function startWorkspace(step, onRun) {
   async function trace() {
     const code = editor.code();
     const [reply, { showTrace }] = await Promise.all([
-      step.request("trace", { code, stdin: stdin.value }, "Tracing…"),
+      step.request("trace", { code, stdin: stdin.value }, gettext("Tracing…")),
       import("../later/trace.js"),
     ]);
     if (!reply) return;
-    if (code !== editor.code()) return step.say("neutral", "", "The code changed while it was being traced.");
+    if (code !== editor.code()) return step.say("neutral", "", gettext("The code changed while it was being traced."));
     if (!reply.frames.length) {
-      step.say("failed", "Stopped.", reply.message ?? "There is nothing to step through.");
+      step.say("failed", gettext("Stopped."), reply.message ?? gettext("There is nothing to step through."));
       return show(code, reply.error, showConsole(reply));
     }
     step.announce("");

@@ -1,4 +1,5 @@
 import { el } from "../dom.js";
+import { gettext } from "../messages.js";
 import { startQuiz } from "../quiz.js";
 
 export function start(step) {
@@ -12,7 +13,7 @@ export function start(step) {
     if (by < 0) item.after(neighbour);
     else item.before(neighbour);
     const place = [...list.children].indexOf(item) + 1;
-    step.find("[data-moved]").textContent = `Now line ${place} of ${list.children.length}.`;
+    step.find("[data-moved]").textContent = gettext("Now line %(number)s of %(total)s.", { number: place, total: list.children.length });
     step.edited();
   }
 
