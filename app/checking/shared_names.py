@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 
 from app.checking.bindings import Binding, Bindings, Part
-from app.spec import parse_opening
+from app.checking.spec import parse_opening
 from app.text.messages import Message, gettext
 from app.text.wording import quote
 

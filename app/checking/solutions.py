@@ -14,7 +14,7 @@ from app.checking.keys import Case, Match, PlotPart
 from app.checking.noise import Noise
 from app.checking.oracle import Oracle
 from app.checking.verdict import BrokenStepError
-from app.spec import parse
+from app.checking.spec import parse
 from app.text.wording import quote
 from sandbox import observations
 from sandbox.drawing import MOST_PANELS, MOST_SERIES
