@@ -13,8 +13,8 @@ from app.checking.judge import Expectation, judge
 from app.checking.keys import Case, Match, PlotPart
 from app.checking.noise import Noise
 from app.checking.oracle import Oracle
-from app.checking.verdict import BrokenStepError
 from app.checking.spec import parse
+from app.checking.verdict import BrokenStepError
 from app.text.wording import quote
 from sandbox import observations
 from sandbox.drawing import MOST_PANELS, MOST_SERIES

@@ -128,7 +128,7 @@ def set_aside(**names: str) -> ResponseReturnValue:
 def history(**names: str) -> ResponseReturnValue:
     visit = lookup.visit(**names)
     past = ({**asdict(entry), "at": entry.at.replace(tzinfo=UTC).isoformat()} for entry in visit.history())
-    return {"history": list(past), "starter": visit.starting_code()}
+    return {"history": list(past), "starter": visit.starting_code}
 
 
 @blueprint.get("/progress")

@@ -50,8 +50,8 @@ def as_notebook(lesson: Lesson, visits: list[Visit]) -> str:
 def _step_cells(visit: Visit) -> Iterator[Cell]:
     step, shown = visit.step, visit.step.shown(visit.shuffle)
     question = step.question(shown)
-    if step.is_quiz and (past := visit.history(1)):
-        question += f"\n\n**{_MY_ANSWER}**\n\n```\n{answer_text(past[0].answer)}\n```"
+    if step.is_quiz and (past := visit.last_check()):
+        question += f"\n\n**{_MY_ANSWER}**\n\n```\n{answer_text(past.answer)}\n```"
     yield _markdown_cell(
         visit, "\n\n".join(filter(None, [f"## {step.title or step.id}", step.text, step.task, question]))
     )

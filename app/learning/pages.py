@@ -142,18 +142,26 @@ class _StepView:
     def state(self) -> dict[str, Any]:
         """What the page's script starts from."""
         visit, step = self.visit, self.visit.step
-        address = url_for("api.check", course=visit.course.id, lesson=visit.lesson.id, step=step.id)
+        api, *former_apis = (_api_address(*key.split("/")) for key in visit.keys)
+        attempts_left = visit.attempts_left(self.standing)
         state = {
-            "api": address.removesuffix("/check"),
+            "api": api,
+            "former_apis": former_apis,
             "kind": step.kind,
             "points": step.points,
             "best_score": self.standing.best_score,
             "has_passed": self.standing.passed,
-            "attempts_left": visit.attempts_left(self.standing),
+            "attempts_left": attempts_left,
         }
         if isinstance(step, EditableStep):
-            draft = visit.draft()
-            state.update(self.shown, code=draft.code, revision=draft.revision, starter=step.opening_code)
-        elif step.is_quiz and self.standing.attempts:
-            state["answer"] = visit.history(1)[0].answer
+            draft, continued = visit.draft(), step.continued(visit.lesson.steps)
+            state.update(self.shown, code=draft.code, revision=draft.revision, starter=visit.starting_code)
+            state["continues"] = continued and continued.id
+        # A quiz opens with this answer, and "Check all" spends no limited attempt on it.
+        if self.standing.attempts and (step.is_quiz or attempts_left is not None) and (last := visit.last_check()):
+            state["last_check"] = {"answer": last.answer, "score": last.score}
         return state
+
+
+def _api_address(course: str, lesson: str, step: str) -> str:
+    return url_for("api.check", course=course, lesson=lesson, step=step).removesuffix("/check")

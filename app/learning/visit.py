@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
+from sqlalchemy import Connection
+
 from app.accounts.visitors import Visitor, writer
 from app.catalog.context import context_for
 from app.catalog.models import Course, Lesson
@@ -163,8 +165,9 @@ class Visit:
     def draft(self) -> drafts.Version:
         """The text that the editor opens with."""
         version = self._latest(self.editable)
-        return version if version.code is not None else replace(version, code=self.starting_code())
+        return version if version.code is not None else replace(version, code=self.starting_code)
 
+    @cached_property
     def starting_code(self) -> str:
         """The learner's latest code from the steps that this one continues, or else the starter."""
         step: EditableStep | None = self.editable
@@ -183,12 +186,18 @@ class Visit:
         with self.services.database.write() as connection:
             drafts.keep(connection, writer(connection, self.visitor), self.keys[0], code, now())
 
-    def history(self, most: int = _HISTORY) -> list[Past]:
+    def history(self) -> list[Past]:
         """Attempts and kept texts, newest first."""
         with self.services.database.read() as connection:
-            past = submissions.history(connection, self.visitor.learner_id, self.keys, most)
-            past += drafts.kept(connection, self.visitor.learner_id, self.keys)
+            past = self._checks(connection, _HISTORY) + drafts.kept(connection, self.visitor.learner_id, self.keys)
         return sorted(past, key=lambda entry: entry.at, reverse=True)
+
+    def last_check(self) -> Past | None:
+        with self.services.database.read() as connection:
+            return next(iter(self._checks(connection, 1)), None)
+
+    def _checks(self, connection: Connection, most: int) -> list[Past]:
+        return submissions.history(connection, self.visitor.learner_id, self.keys, most)
 
     def _latest(self, step: Step) -> drafts.Version:
         with self.services.database.read() as connection:

@@ -44,7 +44,7 @@ class Progress:
             passed=sum(standing.passed for standing in counting),
             total=len(counting),
             points=round(sum(step.points * standing.best_score for step, standing in standings), 2),
-            started=any(standing.attempts or lesson.key(step) in self.drafted for step, standing in standings),
+            started=any(standing.attempts or self.drafted.keys() & lesson.keys(step) for step, standing in standings),
         )
 
     def lessons_done(self, course: Course) -> int:
@@ -70,8 +70,14 @@ class Progress:
         times = {**self.drafted}
         for key, standing in self.standings.items():
             times[key] = max(standing.last_at, times.get(key, datetime.min))
+        moved = {
+            key: lesson.name
+            for course in by_id.values()
+            for lesson in map(course.lessons.__getitem__, course.lessons_with_former_keys)
+            for key in lesson.all_keys
+        }
         for key in sorted(times, key=times.__getitem__, reverse=True):
-            course_id, lesson_id, _ = key.split("/")
+            course_id, lesson_id = moved.get(key, key).split("/")[:2]
             if (course := by_id.get(course_id)) and lesson_id in course.lessons:
                 start = course.positions[lesson_id] - 1
                 for lesson in course.ordered[start:] + course.ordered[:start]:
@@ -99,4 +105,5 @@ class Progress:
         return not standing.passed and self.may_attempt(lesson, step, standing)
 
     def _last_touched(self, lesson: Lesson, step: Step) -> datetime:
-        return max(self.of_step(lesson, step).last_at, self.drafted.get(lesson.key(step), datetime.min))
+        drafted = (self.drafted.get(key, datetime.min) for key in lesson.keys(step))
+        return max(self.of_step(lesson, step).last_at, *drafted)

@@ -1,8 +1,9 @@
 """Decides, before any view runs, whether a request speaks for the visitor that it was made for."""
 
 import secrets
+from typing import Any
 
-from flask import Flask, g, request
+from flask import Flask, g, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from wtforms import ValidationError
@@ -13,7 +14,7 @@ from app.text.refusals import InvalidError, NotAllowedError
 from app.web import repeated_forms, requests, session
 
 IDENTITY_HEADER = "Rung-Identity"
-"""A page sends it with each call, to say whom it was made for."""
+"""A page sends it with each call, to say whom it was made for. A link to a download says so in the argument `for`."""
 
 _READING = ("GET", "HEAD", "OPTIONS")
 _IMPERSONAL_BLUEPRINTS = ("assets", "health", "preview")
@@ -36,6 +37,14 @@ def install(app: Flask) -> None:
     app.before_request(_admit)
     app.after_request(repeated_forms.settle)
     app.jinja_env.globals.update(csrf_token=generate_csrf, form_id=lambda: secrets.token_urlsafe(9))
+    app.add_template_global(download_url)
+
+
+def download_url(endpoint: str, **values: Any) -> str:
+    """If the browser is somebody else's by the time of the click, the link asks for a sign-in."""
+    visitor = session.visitor()
+    values["for"] = visitor.identity if visitor.username else None
+    return url_for(endpoint, **values)
 
 
 def _admit() -> ResponseReturnValue | None:
@@ -61,7 +70,8 @@ def _require_same_visitor() -> None:
     """The one rule for an ended sign-in: nobody who was signed in is shown a guest's data, or anybody else's."""
     if request.endpoint in _WAYS_IN:
         return
-    if session.has_ended() or request.headers.get(IDENTITY_HEADER) not in (None, session.visitor().identity):
+    made_for = request.headers.get(IDENTITY_HEADER) or request.args.get("for")
+    if session.has_ended() or made_for not in (None, session.visitor().identity):
         raise visitors.sign_in_ended()
 
 

@@ -95,7 +95,7 @@ def test_an_expired_sign_in_never_writes_as_a_guest(site):
     browser = site.browser("ada")
     with site.services.database.write() as connection:
         connection.execute(update(SignIn).values(expires_at=now() - timedelta(seconds=1)))
-    assert [browser.step("check", code="print(1)").status_code for _ in range(2)] == [401, 400]
+    assert [browser.step("check", code="print(1)").status_code for _ in range(2)] == [401, 401]
 
 
 def test_an_old_tabs_token_never_writes_as_the_next_person(site):

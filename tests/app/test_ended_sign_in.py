@@ -1,5 +1,7 @@
 """Somebody who was signed in is never shown a guest's empty data."""
 
+import re
+
 import pytest
 
 from app.accounts import access, admin, passwords
@@ -30,6 +32,16 @@ def test_they_are_asked_every_time_until_they_sign_in(ada):
 def test_a_download_asks_for_a_sign_in_that_leads_back_to_the_page(ada, download):
     assert ada.client.get(download, headers={"Referer": "http://localhost/learn/c"}).location == "/signin?next=/learn/c"
     assert ada.client.get(download, headers={"Referer": "http://localhost.test/x"}).location == "/signin"
+
+
+def test_a_download_link_gives_nothing_once_the_browser_has_lost_its_cookie(site):
+    site.add("title: T\nsteps: [{id: s, kind: code, expected: '1'}]")
+    ada = site.browser("ada")
+    pages = ada.get("/learn/c/l/s").text + ada.get("/account").text
+    links = re.findall(r'href="(/notebooks/[^"]+|/account/export[^"]*)"', pages)
+    assert [ada.get(link).status_code for link in links] == [200, 200]
+    ada.client.delete_cookie("rung")
+    assert [ada.get(link).location for link in links] == ["/signin", "/signin"]
 
 
 def test_they_can_choose_to_go_on_as_a_guest(ada):

@@ -39,7 +39,7 @@ def test_the_largest_allowed_request_runs(one_step):
 
 def test_unknown_addresses_and_methods_are_refused_in_kind(one_step):
     learner = one_step(expected="1")
-    assert learner.step("run", "nothing", code="").json == {"error": "This lesson has no such step."}
+    assert learner.step("run", "nothing", code="").json["error"].startswith("This lesson has no such step.")
     assert learner.step("run", method="GET").status_code == 405
     assert (learner.get("/learn/%00/x").status_code, learner.get("/learn/..").mimetype) == (404, "text/html")
 

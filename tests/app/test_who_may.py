@@ -56,6 +56,7 @@ ROUTES = {
     f"GET {STEP}/draft": takers(200),
     f"PUT {STEP}/draft": takers(200),
     f"GET {STEP}/history": takers(200),
+    f"POST {STEP}/history": takers(200),
     "GET /classes": accounts(200),
     "POST /classes": (IN, 403, 403, 303, 303),
     f"GET {CLASS}": (IN, 404, 200, 404, 200),
@@ -203,7 +204,8 @@ def test_no_route_changes_anything_without_the_csrf_token(site, scene):
         if method != "GET":
             body = {"json": {"code": RIGHT}} if path.startswith("/api/") else {"data": FORM}
             response = school.teacher.client.open(path, method=method, **body)
-            assert (route, response.status_code, everything(school)) == (route, 400, before)
+            refusal = 404 if path.startswith("/account/") and "connect" in path else 400  # no provider is set up
+            assert (route, response.status_code, everything(school)) == (route, refusal, before)
 
 
 def test_after_a_sign_in_has_ended_only_the_ways_in_answer(site, scene):

@@ -34,6 +34,20 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
+def write_lesson(server):
+    """Writes the lesson `own/lesson`, which lasts for one test."""
+    folder = server.data.with_name("lessons") / "own"
+    folder.mkdir()
+
+    def write_lesson(text):
+        (folder / "new").write_text(text)
+        (folder / "new").replace(folder / "1-lesson.yaml")
+
+    yield write_lesson
+    shutil.rmtree(folder)
+
+
+@pytest.fixture
 def new_tab(chromium, server):
     """A tab in a new browser, or beside another tab. Any error in its console fails the test."""
     tabs = []

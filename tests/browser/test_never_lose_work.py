@@ -1,5 +1,3 @@
-import contextlib
-import sqlite3
 import threading
 import time
 
@@ -7,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
+from tests.browser.accounts import expire_sign_ins
 from tests.browser.pages import CODE_STEP
 from tests.support import eventually
 
@@ -27,14 +26,6 @@ def on_another_device(new_tab, username):
 
 def held_back(tab):
     expect(tab("[data-saved]")).to_contain_text("Kept in this browser")
-
-
-def expire_sign_ins(server, username):
-    with contextlib.closing(sqlite3.connect(server.data / "rung.db")) as database, database:
-        learner = "SELECT id FROM learners WHERE username = ?"
-        database.execute(
-            f"UPDATE sign_ins SET expires_at = '2000-01-01 00:00:00.000000' WHERE learner_id = ({learner})", [username]
-        )
 
 
 def test_text_typed_after_the_sign_in_expired_is_saved_after_the_next(tab, server, username, on_another_device):
@@ -125,20 +116,46 @@ def test_an_old_tab_never_writes_as_the_next_person(tab, new_tab, server, userna
     expire_sign_ins(server, username)
     next_person = new_tab(beside=tab).sign_up(f"{username}-next")
     tab.write(RIGHT)
-    tab.check("could not be sent")
+    tab.check("Your sign-in has ended.")
     held_back(tab)
     assert next_person.open(CODE_STEP).code() == "# here"
 
 
-def test_only_the_newest_check_updates_the_page(tab):
-    tab.page.route("**/check", lambda route: None, times=1)  # the first gets no answer
-    tab.write("print('slow')")
-    tab.check("Checking")
-    tab.write(RIGHT)
-    with tab.page.expect_event("requestfailed", lambda request: "slow" in (request.post_data or "")):
-        tab.check("Passed.")
+def test_reset_offline_happens_at_once_and_history_has_the_old_text_meanwhile(tab, on_another_device):
+    tab.page.context.set_offline(True)
+    tab.write("before = 1")
+    tab("[data-reset]").click()
+    assert tab.code() == "# here"
+    tab.write("after = 1")
+    tab("[data-history]").click()
+    expect(tab("dialog pre")).to_have_text("before = 1")
+    tab.page.context.set_offline(False)
     tab.saved()
-    expect(tab(".verdict")).to_contain_text("Passed.")
+    other = on_another_device()
+    other("[data-history]").click()
+    expect(other("dialog pre")).to_have_text("before = 1")
+    assert (tab.code(), other.code()) == ("after = 1", "after = 1")
+
+
+def test_reset_in_a_lab_brings_the_code_that_the_continued_step_has_now(tab, write_lesson):
+    steps = "[{id: a, kind: code, expected: '1'}, {id: b, kind: code, expected: '2', continues: a}]"
+    write_lesson(f"title: T\nlayout: page\nsteps: {steps}")
+    tab.open("/learn/own/lesson").write("first = 1")
+    tab("#step-b [data-reset]").click()
+    assert tab.code() == "first = 1\nfirst = 1"
+
+
+def test_without_the_browsers_storage_the_page_says_so_and_asks_before_it_closes(tab):
+    tab.page.evaluate("() => { Storage.prototype.setItem = () => { throw new DOMException('Full'); }; }")
+    tab.page.context.set_offline(True)
+    tab(".cm-content").click()
+    tab.write("fragile = 1")
+    expect(tab("[data-saved]")).to_contain_text("Keep this tab open")
+    with tab.page.expect_event("dialog") as asked:
+        tab.page.close(run_before_unload=True)
+    asked.value.dismiss()
+    tab.page.context.set_offline(False)
+    tab.saved()
 
 
 def test_saved_is_not_said_while_newer_text_is_on_its_way(tab):

@@ -17,6 +17,11 @@ export class Refusal extends Error {
   }
 }
 
+/** Whether a draft was refused because the server has a newer one. */
+export function isConflict(error) {
+  return error instanceof Refusal && "revision" in error.reply;
+}
+
 /** The browser is no longer signed in as the learner that this page was made for. */
 export class NotTheSameLearner extends Error {}
 
@@ -48,7 +53,12 @@ async function tryOnce(method, url, body, signal, headers = {}) {
       method,
       signal,
       body: text,
-      headers: { ...headers, "Content-Type": "application/json", "X-CSRFToken": session.csrf_token },
+      headers: {
+        ...headers,
+        "Content-Type": "application/json",
+        "X-CSRFToken": session.csrf_token,
+        "Rung-Identity": session.identity,
+      },
       keepalive: method === "PUT" && text.length < KEEPALIVE_LENGTH,
     });
     if (response.headers.has(RECEIPT)) headers[RECEIPT] = response.headers.get(RECEIPT);

@@ -3,6 +3,7 @@
 import { el, MOD } from "./dom.js";
 import { startFigure } from "./figure.js";
 import { startHelp } from "./help.js";
+import { startLab } from "./lab.js";
 import { gettext } from "./messages.js";
 import { Step } from "./step.js";
 import { saveAll } from "./unsaved.js";
@@ -10,21 +11,18 @@ import { saveAll } from "./unsaved.js";
 const isLab = document.body.classList.contains("lab");
 const next = document.querySelector(".onward [rel=next]");
 const steps = [...document.querySelectorAll(".step")].map((element) => new Step(element, showProgress));
+const lab = isLab && startLab(steps);
 
 function showProgress(step) {
   const dot = document.querySelector(`[data-step="${CSS.escape(step.element.id)}"]`);
   if (step.passed && !dot.classList.contains("done")) dot.classList.add("done", "just-done");
   if (isLab) {
-    document.querySelector("[data-total]").textContent = total((each) => each.state.best_score);
+    lab.showTotals();
   } else {
     // One button at a time is the obvious one.
     next.classList.toggle("primary", step.leadsOn || step.state.attempts_left === 0);
     step.find(".actions > :last-child, .quiz [data-check]")?.classList.toggle("primary", !step.leadsOn);
   }
-}
-
-function total(score) {
-  return Number(steps.reduce((sum, step) => sum + step.state.points * score(step), 0).toFixed(2));
 }
 
 async function goTo(link) {
@@ -37,16 +35,6 @@ function leadOn(step) {
   if (!following) return isLab ? next.focus() : goTo(next);
   following.element.scrollIntoView();
   following.kind.focus();
-}
-
-async function checkAll() {
-  const summary = document.querySelector("[data-this-time]");
-  summary.textContent = ` · ${gettext("checking…")}`;
-  const scores = new Map();
-  for (const step of steps.filter((each) => each.kind.check)) {
-    scores.set(step, step.spareAttempts() ? step.lastScore : (await step.kind.check())?.score);
-  }
-  summary.textContent = ` · ${gettext("this time %(points)s", { points: total((step) => scores.get(step) ?? 0) })}`;
 }
 
 function onKey(event) {
@@ -87,6 +75,7 @@ await Promise.all(
 );
 addEventListener("keydown", onKey);
 addEventListener("click", onClick);
-document.querySelector("[data-check-all]")?.addEventListener("click", checkAll);
+// The editors above a linked step have only now got their height.
+if (performance.getEntriesByType("navigation")[0]?.type === "navigate") document.querySelector(".step:target")?.scrollIntoView();
 if (!isLab && matchMedia("(min-width: 60rem) and (pointer: fine)").matches && steps[0].kind.run) steps[0].kind.focus();
 document.body.dataset.ready = "";

@@ -6,12 +6,17 @@ import { gettext } from "./messages.js";
 
 let notice = null;
 
+/** What has happened, and the link that mends it. It is shown at the top, and again where the learner is looking. */
+export function signedOutAdvice() {
+  const signIn = `/signin?next=${encodeURIComponent(location.pathname)}`;
+  if (session.user) return [gettext("Your sign-in has ended."), " ", el("a", { href: signIn }, gettext("Sign in again"))];
+  const reload = el("a", { href: location.pathname }, gettext("Reload"));
+  return [gettext("This browser has signed in or out since the page was opened."), " ", reload];
+}
+
 export function showSignedOut() {
   if (notice) return;
-  const signIn = `/signin?next=${encodeURIComponent(location.pathname)}`;
-  const [said, link] = session.user
-    ? [gettext("Your sign-in has ended."), el("a", { href: signIn }, gettext("Sign in again"))]
-    : [gettext("This browser has signed in or out since the page was opened."), el("a", { href: location.pathname }, gettext("Reload"))];
+  const [said, , link] = signedOutAdvice();
   notice = el("p.notice.warn", `${said} ${gettext("Your code is kept in this browser until it can be saved.")}`, link);
   document.querySelector("#notices").append(notice);
 }
@@ -19,4 +24,8 @@ export function showSignedOut() {
 export function hideSignedOut() {
   notice?.remove();
   notice = null;
+}
+
+export function isSignedOut() {
+  return notice !== null;
 }

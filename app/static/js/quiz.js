@@ -2,6 +2,7 @@
 
 import { el, fill } from "./dom.js";
 import { gettext } from "./messages.js";
+import { isSame, recall, remember } from "./unchecked.js";
 
 /**
  * `read` gives the answer, or null while there is none; `write` puts one back; `mark` gets each verdict.
@@ -9,18 +10,25 @@ import { gettext } from "./messages.js";
  */
 export function startQuiz(step, { read, write, mark, showAnswer }) {
   const form = step.find(".quiz");
-  if (step.state.answer) write(step.state.answer);
+  const unanswered = read();
+  const opening = recall(step, step.state.last_check?.answer);
+  if (opening) write(opening);
+  const keepAcrossReloads = () => remember(step, read(), step.state.last_check?.answer);
 
   async function check() {
     const answer = read();
     if (answer === null) return step.say("neutral", "", gettext("Give an answer first."));
-    const reply = await step.check({ answer });
-    if (reply) mark?.(reply);
+    const reply = await step.check("answer", answer);
+    if (!reply) return null;
+    keepAcrossReloads();
+    if (isSame(answer, read())) mark?.(reply);
+    step.revealVerdict();
     return reply;
   }
 
   form.addEventListener("input", (event) => {
     step.edited();
+    keepAcrossReloads();
     markPart(event.target.closest(".part"), undefined);
   });
   form.addEventListener("submit", (event) => {
@@ -28,6 +36,8 @@ export function startQuiz(step, { read, write, mark, showAnswer }) {
     check();
   });
   return {
+    answer: read,
+    unanswered,
     check,
     focus: () => form.querySelector("input, select, textarea, button").focus(),
     showSolution: ({ solution }) => showAnswer(solution),

@@ -2,29 +2,34 @@
 
 import { call, NotTheSameLearner, session } from "./api.js";
 import { gettext } from "./messages.js";
-import { forgetMine, saveAll, savers } from "./unsaved.js";
+import * as unchecked from "./unchecked.js";
+import * as unsaved from "./unsaved.js";
 
 const signOuts = new BroadcastChannel("rung.sign-out");
 
+/** Code that the server could not take stays under its owner's name, for their next visit to that step. */
 function leave() {
-  savers.clear();
-  forgetMine();
+  unsaved.savers.clear();
+  unsaved.storage.close();
+  unchecked.storage.removeAll("");
   document.body.replaceChildren();
   location.replace("/");
 }
 
-document.querySelector("[data-sign-out]")?.addEventListener("submit", async (event) => {
+async function signOut(event) {
   event.preventDefault();
   const onWait = () => (event.submitter.textContent = gettext("Waiting to sign out…"));
-  await saveAll();
-  try {
-    await call("DELETE", "/api/session", undefined, { onWait });
-  } catch (error) {
+  const unlessSomebodyElse = (error) => {
     if (!(error instanceof NotTheSameLearner)) throw error;
-  }
+  };
+  await unsaved.saveAll();
+  await unsaved.send(unsaved.storage.find(""), { onWait }).catch(unlessSomebodyElse);
+  await call("DELETE", "/api/session", undefined, { onWait }).catch(unlessSomebodyElse);
   signOuts.postMessage(session.identity);
   leave();
-});
+}
+
+for (const form of document.querySelectorAll("[data-sign-out]")) form.addEventListener("submit", signOut);
 
 signOuts.addEventListener("message", ({ data }) => data === session.identity && leave());
 

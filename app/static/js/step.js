@@ -1,32 +1,48 @@
-// One step on the page: its requests, its verdict and its score. Its kind's script adds the rest.
+// One step on the page: its requests and its score. Its kind's script adds the rest.
 
 import { call, NotTheSameLearner, Refusal } from "./api.js";
-import { el, fill, MOD, rendered, sentence } from "./dom.js";
-import { gettext, ngettext } from "./messages.js";
-import { hideSignedOut, showSignedOut } from "./notices.js";
+import { el, fill, sentence } from "./dom.js";
+import { gettext } from "./messages.js";
+import { hideSignedOut, showSignedOut, signedOutAdvice } from "./notices.js";
+import { isSame } from "./unchecked.js";
+import { showStanding, showVerdict, verdictBox, withdrawPass } from "./verdict.js";
 
-const SIGNS = { passed: "✓", failed: "✕", neutral: "i" };
 const SLOW_MS = 250;
 
 export class Step {
+  /** The steps on this page, by their ids. */
+  static onPage = new Map();
   /** Whether Ctrl+Enter goes on to the next step. */
   leadsOn = false;
-  /** What the kind's `start` returns: any of check, run, focus, showSolution and beforeLeaving. */
+  /** What the kind's `start` returns: any of answer, unanswered, check, run, focus, showSolution and beforeLeaving. */
   kind = {};
-  lastScore = 0;
-  #pending = null;
-  #edits = 0;
-  #checkedEdits = 0;
+  /** Of the last check since the page was opened. */
+  lastScore = null;
+  /** The newest request, which alone may say that it is waiting. */
+  #newest = null;
+  #running = null;
+  #checks = new Set();
+  #newestCheck = null;
+  #mayScroll = true;
 
   constructor(element, onProgress) {
     this.element = element;
     this.state = JSON.parse(element.dataset.state);
+    this.apis = [this.state.api, ...this.state.former_apis];
     this.onProgress = () => onProgress(this);
-    this.#showStanding();
+    Step.onPage.set(element.id.replace("step-", ""), this);
+    showStanding(this);
+    // Leaving would drop a check that the server has not taken yet.
+    addEventListener("beforeunload", (event) => [...this.#checks].some((check) => check.isHeldUp) && event.preventDefault());
   }
 
   get passed() {
     return this.state.has_passed;
+  }
+
+  /** What Reset brings. In a lab, the step that this one continues may have changed since the page was made. */
+  get starter() {
+    return Step.onPage.get(this.state.continues)?.kind.answer?.() || this.state.starter;
   }
 
   find(selector) {
@@ -35,95 +51,82 @@ export class Step {
 
   /** The answer has changed, so the last verdict no longer speaks for it. */
   edited() {
-    this.#edits += 1;
+    withdrawPass(this);
     this.setLeadsOn(false);
   }
 
   setLeadsOn(leadsOn) {
     if (leadsOn === this.leadsOn) return;
     this.leadsOn = leadsOn;
-    this.find("[data-leads-on]")?.toggleAttribute("hidden", !leadsOn);
     this.onProgress();
   }
 
-  /** Whether checking again would only use up one of a limited number of attempts. */
-  spareAttempts() {
-    if (this.state.attempts_left === null) return false;
-    if (!this.#edits) this.lastScore = this.state.best_score;
-    return this.state.attempts_left === 0 || this.#edits === this.#checkedEdits;
+  /** Runs or traces. Resolves to the reply, or to null if it failed or a newer request has taken its place. */
+  async run(action, body, waiting) {
+    this.#running?.abort();
+    this.#running = new AbortController();
+    const { signal } = this.#running;
+    const reply = await this.#send({ action, body, waiting, signal });
+    return signal.aborted ? null : reply;
   }
 
-  /** Resolves to the reply, or to null if it failed or a newer request has taken its place. */
-  async request(action, body, waiting) {
-    this.#pending?.abort();
-    const pending = new AbortController();
-    this.#pending = pending;
-    const showWaiting = (text) => {
-      if (pending.signal.aborted) return;
-      this.element.classList.add("waiting");
-      this.say("neutral", "", text);
-    };
-    const slow = setTimeout(showWaiting, SLOW_MS, waiting);
-    const onWait = () => {
-      clearTimeout(slow);
-      showWaiting(gettext("Waiting for the server. This goes ahead by itself."));
-    };
-    try {
-      const reply = await call("POST", `${this.state.api}/${action}`, body, { signal: pending.signal, onWait });
-      hideSignedOut();
-      return pending.signal.aborted ? null : reply;
-    } catch (error) {
-      if (!pending.signal.aborted) this.explain(error);
-      return null;
-    } finally {
-      clearTimeout(slow);
-      if (pending === this.#pending) this.element.classList.remove("waiting");
-    }
+  /**
+   * Resolves to the reply, or to null if it failed or a newer check has taken its place.
+   * A check is never called off, because it may hold the receipt for an answer that came in time.
+   */
+  check(field, answer) {
+    this.#running?.abort();
+    const underWay = this.#checks.has(this.#newestCheck) && this.#newestCheck;
+    if (underWay && (this.state.attempts_left !== null || isSame(underWay.answer, answer))) return underWay.done;
+    const body = { [field]: answer, request_id: crypto.getRandomValues(new Uint32Array(3)).join("-") };
+    const check = { action: "check", body, answer, waiting: gettext("Checking…") };
+    this.#newestCheck = check;
+    this.#checks.add(check);
+    check.done = this.#send(check).then((reply) => {
+      this.#checks.delete(check);
+      return reply && this.#takeVerdict(check, reply);
+    });
+    return check.done;
   }
 
-  explain(error) {
-    if (error instanceof NotTheSameLearner) {
-      showSignedOut();
-      this.say("neutral", "", gettext("This could not be sent. See the notice at the top of the page."));
-    } else if (error instanceof Refusal) {
-      this.say("neutral", "", error.message);
-    } else {
-      throw error;
+  /** For "Check all", which spends no limited attempt on an unchanged answer. False if the check could not be made. */
+  async checkAmongOthers() {
+    const { attempts_left, last_check } = this.state;
+    const answer = this.kind.answer();
+    const isUnchanged = isSame(answer, last_check?.answer) || isSame(answer, this.kind.unanswered);
+    if (attempts_left === 0 || (attempts_left !== null && isUnchanged)) {
+      this.lastScore = last_check?.score ?? 0;
+      return true;
     }
-  }
-
-  async check(body) {
-    if (this.state.attempts_left !== null && this.element.classList.contains("checking")) return null;
-    const edits = this.#edits;
-    const request_id = crypto.getRandomValues(new Uint32Array(3)).join("-");
-    this.element.classList.add("checking");
-    const reply = await this.request("check", { ...body, request_id }, gettext("Checking…"));
-    this.element.classList.remove("checking");
-    if (!reply) return null;
-    if (reply.broken) {
-      this.say("neutral", "", reply.feedback);
-      return null;
-    }
-    this.#checkedEdits = edits;
-    this.record(reply);
-    this.#showVerdict(reply);
-    this.setLeadsOn(reply.passed && edits === this.#edits);
-    return reply;
+    this.#mayScroll = false;
+    const reply = await this.kind.check();
+    this.#mayScroll = true;
+    return Boolean(reply) || answer === null;
   }
 
   record({ score, best_score, has_passed, attempts_left }) {
     this.lastScore = score;
     Object.assign(this.state, { best_score, has_passed, attempts_left });
-    this.#showStanding();
+    showStanding(this);
     this.onProgress();
   }
 
-  /** `tone` is passed, failed or neutral. A sign and a word carry it too, never the colour alone. */
+  /** Why a request failed, in words for the learner. */
+  reasonFor(error) {
+    if (error instanceof Refusal) return sentence(error.message);
+    if (!(error instanceof NotTheSameLearner)) throw error;
+    showSignedOut();
+    return signedOutAdvice();
+  }
+
+  explain(error) {
+    this.say("neutral", "", this.reasonFor(error));
+  }
+
   say(tone, title, text, ...more) {
     this.announce("");
-    const words = el("div", el("p", title && el("strong", title), " ", sentence(text)), more);
-    const sign = el("span.sign", { "aria-hidden": "true" }, SIGNS[tone]);
-    fill(this.find("[data-verdict]"), el(`div.verdict.${tone}`, sign, words));
+    fill(this.find("[data-verdict]"), verdictBox(tone, title, text, ...more));
+    this.revealVerdict();
   }
 
   /** Clears the verdict, leaving a word for screen readers only. */
@@ -132,29 +135,54 @@ export class Step {
     fill(this.find("[data-verdict]"), el("p.unseen", text));
   }
 
-  #showVerdict({ passed, score, feedback, attempts_left, explanation_html, solution_open, notices }) {
-    const goesOn = gettext("`%(modifier)s+Enter` goes on.", { modifier: MOD });
-    const onward = el("p.aside", { "data-leads-on": "" }, sentence(goesOn, "kbd"));
-    const left = attempts_left !== null && el("p.aside", ngettext("%(count)s attempt left.", "%(count)s attempts left.", attempts_left));
-    const overdue = notices.length > 0 && el("p.aside", notices.join(" "));
-    if (passed) this.say("passed", gettext("Passed."), feedback, overdue, matchMedia("(pointer: fine)").matches && onward);
-    else this.say("failed", score ? gettext("Partly right.") : gettext("Not yet."), feedback, overdue, left);
+  /** A learner who has scrolled on to another step is not called back. */
+  revealVerdict() {
+    const { top, bottom } = this.element.getBoundingClientRect();
+    if (this.#mayScroll && bottom > 0 && top < innerHeight) this.find("[data-verdict]").scrollIntoView({ block: "nearest" });
+  }
 
-    const explanation = this.find("[data-explanation]");
-    explanation.hidden = !explanation_html;
-    if (explanation_html) fill(explanation, el("h3", gettext("Why")), rendered(explanation_html));
-    if (solution_open) {
-      this.find("[data-solution]")?.removeAttribute("hidden");
-      this.find("[data-solution-locked]")?.remove();
+  async #send(request) {
+    const { action, body, waiting, signal } = request;
+    this.#newest = request;
+    const showWaiting = (text) => {
+      if (request !== this.#newest || request.shown === text) return;
+      request.shown = text;
+      this.element.classList.add("waiting");
+      this.say("neutral", "", text);
+    };
+    const slow = setTimeout(showWaiting, SLOW_MS, waiting);
+    const onWait = () => {
+      clearTimeout(slow);
+      request.isHeldUp = true;
+      showWaiting(gettext("Waiting for the server. This goes ahead by itself."));
+    };
+    try {
+      const reply = await call("POST", `${this.state.api}/${action}`, body, { signal, onWait });
+      hideSignedOut();
+      return reply;
+    } catch (error) {
+      if (request === this.#newest || request === this.#newestCheck) this.explain(error);
+      return null;
+    } finally {
+      clearTimeout(slow);
+      if (request === this.#newest) this.element.classList.remove("waiting");
     }
   }
 
-  #showStanding() {
-    const { best_score, attempts_left, points } = this.state;
-    const done = points ? gettext("✓ Passed") : gettext("✓ Done");
-    const best = this.passed ? done : best_score > 0 && gettext("Best %(percent)s%%", { percent: Math.round(100 * best_score) });
-    const left = !this.passed && attempts_left !== null && ngettext("%(count)s attempt left", "%(count)s attempts left", attempts_left);
-    this.find("[data-best]").textContent = [best, left].filter(Boolean).join(" · ");
-    this.find("[data-best]").classList.toggle("passed", this.passed);
+  #takeVerdict(check, reply) {
+    if (check !== this.#newestCheck) {
+      if (reply.best_score > this.state.best_score) this.record({ ...reply, score: this.lastScore });
+      return null;
+    }
+    if (reply.broken) {
+      this.say("neutral", "", reply.feedback);
+      return null;
+    }
+    this.state.last_check = { answer: check.answer, score: reply.score };
+    this.record(reply);
+    showVerdict(this, reply);
+    if (isSame(check.answer, this.kind.answer())) this.setLeadsOn(reply.passed);
+    else this.edited();
+    return reply;
   }
 }

@@ -1,58 +1,67 @@
-// Text that the server does not have yet. It stays in this browser, under its owner's name, until it does.
+// The one rule for typed code: it is put here first, and leaves only when the server has confirmed that it has it.
+// An entry is either a tab's draft of a step, or a text that was set aside. Its name begins with the address it goes to.
 
-import { session } from "./api.js";
+import { call, isConflict, Refusal } from "./api.js";
+import { OwnStorage } from "./storage.js";
 
-const PREFIX = "rung.unsaved ";
-const GUEST = "guest";
-const TAB = Math.random().toString(36).slice(2); // so that two tabs never overwrite each other
-const owner = session.user ? session.identity : GUEST;
+const TAB = uniqueName(); // so that two tabs never overwrite each other
+const SAVING_PATIENCE_MS = 1500;
+
+export const storage = new OwnStorage("rung.unsaved");
 
 /** Functions that resolve once an editor's text is saved. */
 export const savers = new Set();
 
+addEventListener("beforeunload", (event) => storage.isLasting || event.preventDefault());
+
 /** Gives the savers a moment. Whatever they do not manage stays here. */
 export function saveAll() {
-  const patience = new Promise((resolve) => setTimeout(resolve, 1500));
+  const patience = new Promise((resolve) => setTimeout(resolve, SAVING_PATIENCE_MS));
   return Promise.race([Promise.all([...savers].map((save) => save())), patience]);
 }
 
-export function remember(step, draft) {
-  withStorage((storage) => storage.setItem(ownKey(step), JSON.stringify({ ...draft, at: Date.now() })));
+export function rememberDraft(api, draft) {
+  storage.set(`${api}/draft ${TAB}`, draft);
 }
 
-export function forget(step) {
-  withStorage((storage) => storage.removeItem(ownKey(step)));
+export function forgetDraft(api) {
+  storage.removeAll(`${api}/draft ${TAB}`);
 }
 
-/** Takes over the newest text that any tab has left for this step. Older ones wait for the next visit. */
-export function takeOver(step) {
-  return withStorage((storage) => {
-    const left = keysOfMine(storage, `${step} `).map((key) => ({ key, ...JSON.parse(storage.getItem(key)) }));
-    const newest = left.sort((a, b) => a.at - b.at).pop();
-    if (newest) storage.removeItem(newest.key);
-    return newest;
-  });
+export function setAside(api, code) {
+  if (code.trim()) storage.set(`${api}/history ${uniqueName()}`, { code });
 }
 
-export function forgetMine() {
-  withStorage((storage) => {
-    for (const key of keysOfMine(storage, "")) storage.removeItem(key);
-  });
+/** `apis` are a step's address and its former ones. */
+export function textsSetAside(apis) {
+  return storage.find(...apis.map((api) => `${api}/history `));
 }
 
-function ownKey(step) {
-  return `${PREFIX}${owner} ${step} ${TAB}`;
+/** Makes the newest draft that any tab has left for a step this tab's own, and sets the older ones aside. */
+export function takeOverDraft(apis) {
+  const left = storage.find(...apis.map((api) => `${api}/draft `));
+  if (!left.length) return null;
+  const { code, revision, sent } = left.at(-1);
+  rememberDraft(apis[0], { code, revision, sent });
+  for (const older of left) if (older.code !== code) setAside(apis[0], older.code);
+  for (const entry of left) storage.remove(entry);
+  return { code, revision, sent };
 }
 
-/** A guest's text follows them into an account. */
-function keysOfMine(storage, start) {
-  return Object.keys(storage).filter((key) => [owner, GUEST].some((name) => key.startsWith(`${PREFIX}${name} ${start}`)));
-}
-
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null; // storage is full or turned off; the text still goes to the server
+/** What the server refuses stays here. A draft that meets a newer one counts as sent, because History takes it. */
+export async function send(entries, options) {
+  for (const entry of entries) {
+    const [url] = entry.name.split(" ");
+    try {
+      await call(url.endsWith("/draft") ? "PUT" : "POST", url, { code: entry.code, revision: entry.revision }, options);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (!isConflict(error)) continue;
+    }
+    storage.remove(entry);
   }
+}
+
+function uniqueName() {
+  return Math.random().toString(36).slice(2);
 }

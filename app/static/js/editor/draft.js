@@ -1,6 +1,6 @@
 // Saves an editor's text as the learner types, and holds on to it for as long as it cannot.
 
-import { call, NotTheSameLearner, Refusal } from "../api.js";
+import { call, isConflict, NotTheSameLearner, Refusal } from "../api.js";
 import { gettext } from "../messages.js";
 import { hideSignedOut, showSignedOut } from "../notices.js";
 import * as unsaved from "../unsaved.js";
@@ -10,27 +10,29 @@ const LONGEST_WAIT_MS = 5000;
 const SIGNED_OUT_RETRY_MS = 2000;
 
 export class Draft {
-  #url;
+  #apis;
   #saved;
+  #sent;
   #revision;
   #events;
   #timer = null;
   #firstChange = 0;
   #saving = null;
   #inConflict = false;
-  #keepReplaced = false;
 
-  /** `onConflict` gets the other version; nothing more is saved until `resolve`. */
-  constructor({ api, code, revision }, events) {
-    this.#url = `${api}/draft`;
+  /** `onConflict` gets the other version. The draft then stays in the browser until `resolve`. */
+  constructor({ apis, state }, events) {
+    this.#apis = apis;
     this.#events = events;
-    this.code = this.#saved = code;
-    this.#revision = revision;
-    const left = unsaved.takeOver(this.#url);
-    if (left && left.code !== code) {
+    this.code = this.#saved = state.code;
+    this.#revision = state.revision;
+    const left = unsaved.takeOverDraft(apis);
+    if (left && left.code !== state.code) {
       // If what the server has is our own last save, whose reply we missed, there is no conflict.
-      if (left.sent !== code) this.#revision = left.revision;
+      if (left.sent !== state.code) this.#revision = left.revision;
       this.changed(left.code);
+    } else if (left || unsaved.textsSetAside(apis).length) {
+      this.#saveIn(0);
     }
     const save = () => this.save();
     unsaved.savers.add(save);
@@ -52,18 +54,20 @@ export class Draft {
     return this.#saving;
   }
 
-  /** The text that the next save replaces goes to the history. */
-  keepReplaced() {
-    this.#keepReplaced = true;
+  /** Sends a text to History. It is safe in the browser as soon as this returns. */
+  setAside(code) {
+    unsaved.setAside(this.#apis[0], code);
+    this.#saveIn(0);
   }
 
-  /** Go on from the other version's revision. */
+  /** Goes on from the other version's revision. That version is set aside, unless the editor has taken it. */
   resolve(theirs) {
+    if (theirs.code !== this.code) this.setAside(theirs.code);
     this.#saved = theirs.code;
     this.#revision = theirs.revision;
     this.#inConflict = false;
-    this.keepReplaced();
-    return this.save();
+    this.#remember();
+    this.#saveIn(0);
   }
 
   #saveIn(milliseconds) {
@@ -72,38 +76,58 @@ export class Draft {
   }
 
   #remember() {
-    unsaved.remember(this.#url, { code: this.code, revision: this.#revision, sent: this.sent });
+    unsaved.rememberDraft(this.#apis[0], { code: this.code, revision: this.#revision, sent: this.#sent });
+  }
+
+  #showHeldBack() {
+    const isLasting = unsaved.storage.isLasting;
+    this.#events.onStatus(isLasting ? gettext("Kept in this browser for now") : gettext("Not saved yet. Keep this tab open"));
   }
 
   async #saveUntilCurrent() {
-    const { onStatus, onConflict } = this.#events;
-    const onWait = () => onStatus(gettext("Kept in this browser for now"));
     try {
-      while (this.code !== this.#saved && !this.#inConflict) {
-        this.sent = this.code;
-        this.#remember();
-        const body = { code: this.sent, revision: this.#revision, keep_replaced: this.#keepReplaced };
-        this.#revision = (await call("PUT", this.#url, body, { onWait })).revision;
-        this.#saved = body.code;
-        this.#keepReplaced = false;
-        hideSignedOut();
-        if (this.code === this.#saved) onStatus(gettext("Saved"));
-      }
-      if (!this.#inConflict) unsaved.forget(this.#url);
+      const tried = new Set();
+      while (await this.#sendNext(tried)) hideSignedOut();
+      if (!this.#inConflict) unsaved.forgetDraft(this.#apis[0]);
+      if (this.#inConflict) this.#showHeldBack();
+      else if (tried.size) this.#events.onStatus(gettext("Saved"));
     } catch (error) {
-      if (error instanceof NotTheSameLearner) {
-        showSignedOut();
-        onWait();
-        this.#saveIn(SIGNED_OUT_RETRY_MS);
-      } else if (!(error instanceof Refusal)) {
-        throw error;
-      } else if (error.status === 409) {
-        this.#inConflict = true;
-        onWait();
-        onConflict(error.reply);
-      } else {
-        onStatus(gettext("Not saved. %(reason)s", { reason: error.message }));
-      }
+      this.#explain(error);
+    }
+  }
+
+  /** False if nothing is left to send. A text that was set aside is tried once, since the server may refuse it. */
+  async #sendNext(tried) {
+    const options = { onWait: () => this.#showHeldBack() };
+    const aside = unsaved.textsSetAside(this.#apis).find(({ key }) => !tried.has(key));
+    if (aside) {
+      tried.add(aside.key);
+      await unsaved.send([aside], options);
+      return true;
+    }
+    if (this.code === this.#saved || this.#inConflict) return false;
+    tried.add("draft");
+    const body = { code: this.code, revision: this.#revision };
+    this.#sent = body.code;
+    this.#remember();
+    this.#revision = (await call("PUT", `${this.#apis[0]}/draft`, body, options)).revision;
+    this.#saved = body.code;
+    return true;
+  }
+
+  #explain(error) {
+    if (error instanceof NotTheSameLearner) {
+      showSignedOut();
+      this.#showHeldBack();
+      this.#saveIn(SIGNED_OUT_RETRY_MS);
+    } else if (isConflict(error)) {
+      this.#inConflict = true;
+      this.#showHeldBack();
+      this.#events.onConflict(error.reply);
+    } else if (error instanceof Refusal) {
+      this.#events.onStatus(gettext("Not saved. %(reason)s", { reason: error.message }));
+    } else {
+      throw error;
     }
   }
 }

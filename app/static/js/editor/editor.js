@@ -53,7 +53,6 @@ export function createEditor(parent, { given, code, after }, onChange) {
     parent,
     doc,
     selection: { anchor: doc.length - tail.length },
-    scrollTo: cm.EditorView.scrollIntoView(doc.length - tail.length, { y: "nearest", yMargin: 48 }),
     extensions: [
       cm.EditorView.cspNonce.of(document.querySelector("meta[name=style-nonce]").content),
       cm.EditorView.contentAttributes.of({
@@ -84,6 +83,8 @@ export function createEditor(parent, { given, code, after }, onChange) {
     ],
   });
 
+  revealCursorOnceSeen(view);
+
   /** Each is one step for Undo. */
   const change = (changes) => view.dispatch({ changes, annotations: cm.isolateHistory.of("full") });
 
@@ -113,4 +114,14 @@ function reveal(view, position) {
   const { top, bottom, height } = view.lineBlockAt(position);
   const scroller = view.scrollDOM;
   scroller.scrollTop = Math.min(top - height, Math.max(scroller.scrollTop, bottom + height - scroller.clientHeight));
+}
+
+/** CodeMirror knows the height of its lines only once it is on the screen. */
+function revealCursorOnceSeen(view) {
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+    observer.disconnect();
+    view.requestMeasure({ read: () => reveal(view, view.state.selection.main.head) });
+  });
+  observer.observe(view.dom);
 }

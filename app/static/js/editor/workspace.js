@@ -2,9 +2,11 @@
 
 import { button, el, fill } from "../dom.js";
 import { gettext } from "../messages.js";
+import { recall, remember } from "../unchecked.js";
 import { showConsole, showVariables } from "./console.js";
 import { Draft } from "./draft.js";
 import { createEditor } from "./editor.js";
+import { startVersions } from "./versions.js";
 
 export function startWorkspace(step, onRun) {
   const { state } = step;
@@ -13,9 +15,9 @@ export function startWorkspace(step, onRun) {
   const [strayNotice, conflictNotice] = [el("div"), el("div")];
   step.find("[data-editor-notices]").append(strayNotice, conflictNotice);
 
-  const draft = new Draft(state, {
+  const draft = new Draft(step, {
     onStatus: (text) => (step.find("[data-saved]").textContent = text),
-    onConflict: async (theirs) => (await import("../later/versions.js")).offerChoice(conflictNotice, theirs, draft, editor),
+    onConflict: (theirs) => versions.offerChoice(theirs),
   });
   const editor = createEditor(step.find("[data-editor]"), { ...state, code: draft.code }, () => {
     draft.changed(editor.code());
@@ -23,6 +25,7 @@ export function startWorkspace(step, onRun) {
     if (details.querySelector(".trace")) fill(details, el("p.placeholder", gettext("The code has changed since it was traced.")));
     followCode();
   });
+  const versions = startVersions(step, draft, editor, conflictNotice);
 
   function followCode() {
     stdin.parentElement.hidden = !state.stdin && !/\binput\s*\(|\bstdin\b/.test(state.given + editor.code());
@@ -42,12 +45,12 @@ export function startWorkspace(step, onRun) {
     editor.markLine("failing", code === editor.code() ? error?.line : null);
     fill(details, content);
     details.parentElement.scrollTop = 0;
-    step.find("[data-verdict]").scrollIntoView({ block: "nearest" });
+    step.revealVerdict();
   }
 
   async function run() {
     const code = editor.code();
-    const reply = await step.request("run", { code, stdin: stdin.value, variables: true }, gettext("Running…"));
+    const reply = await step.run("run", { code, stdin: stdin.value, variables: true }, gettext("Running…"));
     if (!reply) return;
     if (reply.message) step.say("failed", gettext("Stopped."), reply.message);
     else step.announce(gettext("Finished. %(output)s", { output: reply.stdout.slice(0, 200) }));
@@ -58,11 +61,10 @@ export function startWorkspace(step, onRun) {
 
   async function trace() {
     const code = editor.code();
-    const [reply, { showTrace }] = await Promise.all([
-      step.request("trace", { code, stdin: stdin.value }, gettext("Tracing…")),
-      import("../later/trace.js"),
-    ]);
+    const reply = await step.run("trace", { code, stdin: stdin.value }, gettext("Tracing…"));
     if (!reply) return;
+    // A browser does not try a failed import again, so this one waits until the server has answered.
+    const { showTrace } = await import("../later/trace.js");
     if (code !== editor.code()) return step.say("neutral", "", gettext("The code changed while it was being traced."));
     if (!reply.frames.length) {
       step.say("failed", gettext("Stopped."), reply.message ?? gettext("There is nothing to step through."));
@@ -73,15 +75,10 @@ export function startWorkspace(step, onRun) {
     showTrace(details, reply, editor);
   }
 
-  stdin.value = state.stdin;
+  stdin.value = recall(step, state.stdin);
+  stdin.addEventListener("input", () => remember(step, stdin.value, state.stdin));
   followCode();
   step.find("[data-run]").addEventListener("click", run);
   step.find("[data-trace]").addEventListener("click", trace);
-  for (const [selector, action] of [["[data-history]", "showHistory"], ["[data-reset]", "reset"]]) {
-    step.find(selector).addEventListener("click", async () => {
-      const versions = await import("../later/versions.js");
-      versions[action](step, draft, editor).catch((error) => step.explain(error));
-    });
-  }
   return { editor, run, show };
 }

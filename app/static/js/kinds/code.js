@@ -7,13 +7,15 @@ export function start(step) {
 
   async function check() {
     const code = editor.code();
-    const reply = await step.check({ code });
+    const reply = await step.check("code", code);
     if (reply) show(code, reply.cases.at(-1)?.error, showCases(reply.cases));
     return reply;
   }
 
   step.find("[data-check]").addEventListener("click", check);
   return {
+    answer: editor.code,
+    unanswered: step.state.starter,
     check,
     run,
     focus: editor.focus,

@@ -6,5 +6,6 @@ export function start(step) {
     step.setLeadsOn(reply.ending === "finished");
     markDone(step);
   });
-  return { run: workspace.run, focus: workspace.editor.focus, beforeLeaving: () => markDone(step) };
+  const { run, editor } = workspace;
+  return { answer: editor.code, run, focus: editor.focus, beforeLeaving: () => markDone(step) };
 }

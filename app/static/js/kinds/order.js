@@ -14,7 +14,7 @@ export function start(step) {
     else item.before(neighbour);
     const place = [...list.children].indexOf(item) + 1;
     step.find("[data-moved]").textContent = gettext("Now line %(number)s of %(total)s.", { number: place, total: list.children.length });
-    step.edited();
+    list.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   list.addEventListener("click", ({ target }) => {
