@@ -25,6 +25,10 @@ settings.load_profile("seeded")
 _SLOWEST_FOLDERS = ("sandbox", "lessons", "install", "browser", "cluster", "operating")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="Run the browser tests in Firefox instead of Chromium.")
+
+
 def pytest_collection_modifyitems(items):
     """Workers take whole files in this order. With the short files last, they all finish at about the same time."""
     ranks = {Path(__file__).with_name(name): rank for rank, name in enumerate(_SLOWEST_FOLDERS)}

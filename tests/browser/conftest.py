@@ -13,12 +13,16 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="package")
-def chromium(tmp_path_factory):
+def browser(request, tmp_path_factory):
     environment = environment_with_wide_font(tmp_path_factory.mktemp("fonts"))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=program(), args=["--disable-background-networking", "--disable-gpu"], env=environment
-        )
+        if request.config.getoption("--firefox"):
+            # This channel drives an ordinary Firefox, through WebDriver BiDi.
+            firefox = shutil.which("firefox-esr") or "firefox"
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox, env=environment)
+        else:
+            arguments = ["--disable-background-networking", "--disable-gpu"]
+            browser = playwright.chromium.launch(executable_path=program(), args=arguments, env=environment)
         yield browser
         browser.close()
 
@@ -48,12 +52,12 @@ def write_lesson(server):
 
 
 @pytest.fixture
-def new_tab(chromium, server):
+def new_tab(browser, server):
     """A tab in a new browser, or beside another tab. Any error in its console fails the test."""
     tabs = []
 
     def new_tab(beside=None, **options):
-        context = beside.page.context if beside else chromium.new_context(**{"base_url": server.url, **options})
+        context = beside.page.context if beside else browser.new_context(**{"base_url": server.url, **options})
         tabs.append(Tab(context.new_page()))
         return tabs[-1]
 

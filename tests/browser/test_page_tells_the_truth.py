@@ -12,11 +12,10 @@ title: Lab
 layout: page
 graded: true
 public: true
-attempts: 3
 steps:
-  - {id: one, kind: code, task: Print 1., starter: "# one", expected: "1"}
-  - {id: two, kind: code, task: Print 2., starter: "# two", expected: "2"}
-  - {id: gap, kind: blank, template: x.____(), answers: [sum]}
+  - {id: one, kind: code, task: Print 1., starter: "# one", expected: "1", attempts: 3}
+  - {id: two, kind: code, task: Print 2., starter: "# two", expected: "2", attempts: 3}
+  - {id: gap, kind: blank, template: x.____(), answers: [sum], attempts: 3}
 """
 LONG_TEXT = "A paragraph.\\n\\n" * 30
 
@@ -165,5 +164,5 @@ def test_a_double_click_on_create_account_signs_in_once_with_the_guests_work(new
     tab("[name=password]").fill("correct horse")
     # The second click comes while the server is still hashing the password.
     tab("main .primary").evaluate("button => { button.click(); setTimeout(() => button.click(), 20); }")
-    assert tab.arrive("**/double").code() == "mine = 1"
     expect(tab(".menu .name")).to_have_text(f"{username}-twice")
+    assert tab.arrive().code() == "mine = 1"

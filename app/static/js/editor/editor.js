@@ -121,7 +121,8 @@ function revealCursorOnceSeen(view) {
   const observer = new IntersectionObserver((entries) => {
     if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
     observer.disconnect();
-    view.requestMeasure({ read: () => reveal(view, view.state.selection.main.head) });
+    const afterMeasuring = () => requestAnimationFrame(() => reveal(view, view.state.selection.main.head));
+    view.requestMeasure({ read: () => null, write: afterMeasuring });
   });
   observer.observe(view.dom);
 }
