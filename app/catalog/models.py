@@ -91,7 +91,8 @@ class Lesson:
     def keys(self, step: Step) -> list[str]:
         """The step's key, then its former ones."""
         own = [self.course_id, self.id]
-        return [self.key(step), *("/".join([*own[: 2 - former.count("/")], former]) for former in step.was)]
+        former_keys = ("/".join([*own[: 2 - former.count("/")], former]) for former in step.was)
+        return list(dict.fromkeys([self.key(step), *former_keys]))
 
     @cached_property
     def all_keys(self) -> list[str]:

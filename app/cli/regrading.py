@@ -50,7 +50,7 @@ def regrade(name: str, lessons: Path | None, data: Path | None, only_raise: bool
     with opened(settings) as database:
         sittings.current_plans(database, catalog, Assignment.lesson.in_(lesson.names))  # so that all their work is in
         with database.write() as connection:
-            regrade_id = regrade.start(connection, lesson, steps)
+            regrade_id = regrade.start(connection, catalog, lesson, steps)
         try:
             with _runner(settings, note.runner if note else None) as runner:
                 known = AuthorsResults(DatabaseStore(database))

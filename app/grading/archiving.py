@@ -18,7 +18,7 @@ from app.text.refusals import ConflictError
 
 @contextlib.contextmanager
 def changing(database: Database, class_: Class, *, even_if_archived: bool = False) -> Iterator[Connection]:
-    """A transaction in which the class is locked."""
+    """Opens a transaction in which the class is locked, and refuses if the class is archived."""
     try:
         with database.write() as connection:
             (service.lock if even_if_archived else lock_for_change)(connection, class_.id)
@@ -42,7 +42,7 @@ def set_archived(connection: Connection, catalog: Catalog, class_id: int, *, arc
     if service.lock(connection, class_id).archived == archived:
         return
     if archived:
-        sittings.open_for_class(connection, catalog, class_id)  # so that the grades freeze as the lessons now have them
+        sittings.catch_up(connection, catalog, class_id)  # so that the grades freeze as the lessons now have them
         ours = select(Assignment.id).where(Assignment.class_id == class_id)
         connection.execute(delete(Regrade).where(Regrade.assignment_id.in_(ours)))
     connection.execute(update(Class).where(Class.id == class_id).values(archived=archived))

@@ -1,8 +1,8 @@
 """What a teacher decides: assignments and their times, and the extensions and overrides of single students."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -15,7 +15,7 @@ from app.classes.models import Class
 from app.classes.texts import checked_text
 from app.grading import marks, plans, sittings
 from app.grading.models import Assignment, KeptGrade, Override, Sitting
-from app.grading.plans import GradingPlan
+from app.grading.plans import CountedStep, GradingPlan
 from app.grading.timing import Timing
 from app.storage.database import now
 from app.text.messages import gettext
@@ -36,7 +36,7 @@ class Choices:
     """The answer to the question about a due time that is long past."""
 
     def checked(self, class_: Class, before: Timing | None = None) -> dict[str, Any]:
-        """As the assignment's columns."""
+        """Refuses times that make no sense, and returns the choices as the assignment's columns."""
         opens_at, due_at = self.timing.opens_at, self.timing.due_at
         if opens_at and opens_at > due_at:
             raise InvalidError(gettext("The due time comes before the opening time."))
@@ -82,12 +82,25 @@ def change(connection: Connection, class_: Class, plan: GradingPlan, choices: Ch
 
 def take_over(connection: Connection, catalog: Catalog, assignment_id: int, fixed_points: str, by: str) -> None:
     """Fixes the lesson's present steps and points. `fixed_points` answers the question about overrides."""
-    for plan in plans.where(connection, catalog, Assignment.id == assignment_id):  # as it is under the class's lock
-        if plan.lesson and plan.lesson_has_changed:
-            _fit_fixed_points(connection, plan, plans.unassigned(plan.lesson).points, fixed_points, by)
-            connection.execute(update(Assignment).where(Assignment.id == plan.id).values(_fixed(plan.lesson)))
-            sittings.bring_up_to_date(connection, plans.where(connection, catalog, Assignment.id == plan.id))
-            marks.note_change(connection, Sitting.assignment_id == plan.id)
+    which = Assignment.id == assignment_id
+    before = next(iter(plans.where(connection, catalog, which)), None)  # as it is under the class's lock
+    if not (before and before.lesson and before.lesson_has_changed):
+        return
+    twin = Assignment.class_id == before.class_id, Assignment.lesson == before.lesson.name, ~which
+    if connection.scalar(select(Assignment.id).where(*twin)):
+        raise ConflictError(
+            gettext(
+                'This lesson has become "%(title)s", which is assigned already. Change that assignment instead.',
+                title=before.lesson.title,
+            )
+        )
+    _fit_fixed_points(connection, before, plans.unassigned(before.lesson).points, fixed_points, by)
+    connection.execute(update(Assignment).where(which).values(_fixed(before.lesson, before.steps)))
+    (after,) = plans.where(connection, catalog, which)
+    if after.graded and not before.graded:
+        sittings.drop_practice(connection, after)
+    sittings.bring_up_to_date(connection, [after])
+    marks.note_change(connection, Sitting.assignment_id == after.id)
 
 
 def remove(connection: Connection, plan: GradingPlan) -> None:
@@ -109,7 +122,7 @@ def end_extension(connection: Connection, plan: GradingPlan, learner_id: int) ->
 def override(
     connection: Connection, plan: GradingPlan, learner_id: int, points: float | None, reason: str, by: str
 ) -> None:
-    """None gives the earned points back."""
+    """With None for `points`, the earned points count again."""
     if points is not None and not (math.isfinite(points) and 0 <= points <= plan.points):
         raise InvalidError(gettext("The points have to lie between 0 and %(points)s.", points=f"{plan.points:g}"))
     reason = checked_text(reason, gettext("Reason"), longest=_LONGEST_REASON)
@@ -141,7 +154,7 @@ def _fit_fixed_points(connection: Connection, plan: GradingPlan, total: float, h
         return
 
     def scaled(points: float) -> float:
-        return round(points * total / plan.points, 2)
+        return round(points * total / plan.points, 2) if plan.points else 0
 
     def capped(points: float) -> float:
         return min(points, total)
@@ -175,6 +188,10 @@ def _fit_fixed_points(connection: Connection, plan: GradingPlan, total: float, h
         connection.execute(update(KeptGrade).where(*theirs).values(points=ways[how](grade.points)))
 
 
-def _fixed(lesson: Lesson) -> dict[str, Any]:
-    steps = [counted.as_stored() for counted in plans.unassigned(lesson).steps]
-    return {"lesson": lesson.name, "title": lesson.title, "steps": steps}
+def _fixed(lesson: Lesson, before: Sequence[CountedStep] = ()) -> dict[str, Any]:
+    """The columns that fix the lesson as it is now. A step keeps the former keys that the file no longer names."""
+    steps = []
+    for counted in plans.unassigned(lesson).steps:
+        known = (key for old in before if old.step is counted.step for key in old.keys)
+        steps.append(replace(counted, keys=tuple(dict.fromkeys([*counted.keys, *known]))).as_stored())
+    return {"lesson": lesson.name, "title": lesson.title, "steps": steps, "graded": lesson.spec.graded}

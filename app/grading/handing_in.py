@@ -61,7 +61,7 @@ def hand_in(
     if not is_new:
         return standing
     sitting_ids = _with_attempts_left(connection, policy, step, new.arrived_at)
-    made_in = policy.sitting_id if policy.sitting_id in sitting_ids else None
+    made_in = policy.sitting_id if policy.sitting_id in sitting_ids else min(sitting_ids, default=None)
     submission_id = submissions.add(connection, learner_id, new, made_in)
     marks.give(connection, [NewMark(submission_id, learner_id, new.step, verdict, sitting_ids)], MarkSource("check"))
     if policy.fresh_start not in (None, made_in):  # it arrived before this sitting opened, or counts only in another

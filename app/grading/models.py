@@ -29,10 +29,9 @@ class Assignment(Model):
     due_at: Mapped[datetime]
     exclusive: Mapped[bool]
     """Whether a graded lesson is closed to those outside its classes."""
-    regraded: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
-    """By step id, the version with which it was last regraded."""
-    has_practice: Mapped[bool] = mapped_column(default=False)
-    """Whether its sittings have taken in the students' earlier work, as they do for a lesson that is not graded."""
+    graded: Mapped[bool | None]
+    """Whether the lesson was graded when it was assigned. Release 0.1.0 did not note it, so there it is None until the
+    lesson is next found."""
     keys_are_final: Mapped[bool] = mapped_column(default=False)
     """Whether it has stopped following the lesson's `was`, as it does while its class is archived."""
 
@@ -85,6 +84,8 @@ class Entry(Model):
     arrived_at: Mapped[datetime]
     mark_id: Mapped[int]
     """It needs no foreign key, as a mark is deleted only with its submission."""
+    regraded_with: Mapped[str | None]
+    """The step's hash at the last regrade that covered it, also if that regrade left its mark standing."""
 
 
 class SittingReveal(Model):

@@ -21,7 +21,8 @@ def in_courses(
     seats = []
     if graded:
         with database.read() as connection:
-            seats = seats_at(connection, visitor.learner_id, [name for lesson in graded for name in lesson.names])
+            names = [name for lesson in graded for name in lesson.names]
+            seats = seats_at(connection, catalog, visitor.learner_id, names)
     known = [
         LessonPolicy(database, catalog, visitor, lesson, [seat for seat in seats if seat.lesson_name in lesson.names])
         for lesson in graded

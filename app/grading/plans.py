@@ -1,8 +1,8 @@
 """Assignments as they are read: their steps and points as they were fixed, joined to the lessons as they are now."""
 
-import itertools
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, select
 from app.catalog.catalog import Catalog
 from app.catalog.models import Lesson
 from app.classes.models import Class
+from app.grading import following
 from app.grading.models import Assignment
 from app.grading.timing import Timing
 from app.kinds.base import Step
@@ -26,7 +27,7 @@ class CountedStep:
     title: str
     points: float
     keys: tuple[str, ...]
-    """Every key under which submissions to it may be stored, starting with the one that it was assigned under."""
+    """Every key under which submissions to it may be stored, starting with the newest."""
     step: Step | None
     """As it is now, if it is still in the lesson."""
 
@@ -44,18 +45,20 @@ class GradingPlan:
     timing: Timing
     steps: tuple[CountedStep, ...]
     lesson: Lesson | None
+    graded: bool | None
+    """As the lesson was when it was assigned. None if that is unknown, because the lesson is missing."""
     exclusive: bool = False
     archived: bool = False
     is_behind: bool = False
-    """The lesson has changed in a way that makes more of the students' stored work count."""
+    """Whether steps have been renamed since their keys were stored, so that more of the students' work may count."""
 
     @cached_property
     def points(self) -> float:
-        return sum(counted.points for counted in self.steps)
+        return round(math.fsum(counted.points for counted in self.steps), 2)
 
     @property
     def all_keys(self) -> set[str]:
-        """Also those of the lesson's steps that give no points."""
+        """The keys of the steps that count, and of the lesson's other steps."""
         return {key for counted in self.steps for key in counted.keys} | {
             *(self.lesson.all_keys if self.lesson else ())
         }
@@ -63,7 +66,7 @@ class GradingPlan:
     @property
     def counts_practice(self) -> bool:
         """Whether work that was done outside the sitting counts."""
-        return self.lesson is not None and not self.lesson.spec.graded and not self.archived
+        return self.graded is False and not self.archived
 
     @property
     def is_guarded(self) -> bool:
@@ -71,13 +74,19 @@ class GradingPlan:
 
     @property
     def limits_attempts(self) -> bool:
-        return any(self.lesson and one.step and self.lesson.attempt_limit(one.step) for one in self.steps)
+        return any(map(self.limits_attempts_at, self.steps))
+
+    def limits_attempts_at(self, counted: CountedStep) -> bool:
+        return bool(self.lesson and counted.step and self.lesson.attempt_limit(counted.step))
 
     @property
     def lesson_has_changed(self) -> bool:
-        """Whether it now has other steps or points than were fixed."""
-        fixed = {(counted.step.id if counted.step else "", counted.points) for counted in self.steps}
-        return self.lesson is not None and fixed != {(step.id, points) for step, points in _weights(self.lesson)}
+        """Whether it now has other steps or points than were fixed, or has become graded or ceased to be."""
+        if self.lesson is None:
+            return False
+        fixed = sorted((counted.step.id if counted.step else "", counted.points) for counted in self.steps)
+        present = sorted((step.id, points) for step, points in _weights(self.lesson))
+        return fixed != present or self.graded != self.lesson.spec.graded
 
 
 def where(connection: Connection, catalog: Catalog, *which: ColumnElement[bool]) -> list[GradingPlan]:
@@ -94,13 +103,7 @@ def unassigned(lesson: Lesson) -> GradingPlan:
     steps = tuple(
         CountedStep(step.title or step.id, points, tuple(lesson.keys(step)), step) for step, points in _weights(lesson)
     )
-    return GradingPlan(0, 0, lesson.title, Timing(None, datetime(9000, 1, 1)), steps, lesson)
-
-
-def lessons_with_former_keys(catalog: Catalog) -> Iterator[Lesson]:
-    """The lessons that say, with `was`, where their steps have come from."""
-    for course in catalog.courses():
-        yield from (course.lessons[id] for id in sorted(course.lessons_with_former_keys))
+    return GradingPlan(0, 0, lesson.title, Timing(None, datetime(9000, 1, 1)), steps, lesson, lesson.spec.graded)
 
 
 def _weights(lesson: Lesson) -> Iterator[tuple[Step, float]]:
@@ -108,25 +111,21 @@ def _weights(lesson: Lesson) -> Iterator[tuple[Step, float]]:
     return ((step, step.points or 1) for step in lesson.steps.values() if step.points or not lesson.points)
 
 
-def _counted(fixed: dict[str, Any], lesson: Lesson | None, elsewhere: Iterable[Lesson]) -> CountedStep:
-    keys = fixed["keys"]
-    for home in itertools.chain([lesson] if lesson else [], elsewhere):
-        for step in home.steps.values():
-            if keys[0] in (its_keys := home.keys(step)):
-                all_keys = tuple(dict.fromkeys([*keys, *its_keys]))
-                return CountedStep(fixed["title"], fixed["points"], all_keys, step if home is lesson else None)
-    return CountedStep(fixed["title"], fixed["points"], tuple(keys), None)
-
-
 def _plan(row: Any, catalog: Catalog) -> GradingPlan:
-    found = catalog.lesson(*row.lesson.split("/"))
-    renamed = (lesson for lesson in lessons_with_former_keys(catalog) if row.lesson in lesson.names)
-    lesson = found[1] if found else next(renamed, None)
-    steps = tuple(_counted(fixed, lesson, lessons_with_former_keys(catalog)) for fixed in row.steps)
-    if row.keys_are_final:
-        steps = tuple(replace(one, keys=tuple(fixed["keys"])) for one, fixed in zip(steps, row.steps, strict=True))
-    has_new_keys = any(len(counted.keys) > len(fixed["keys"]) for counted, fixed in zip(steps, row.steps, strict=True))
-    lacks_practice = lesson is not None and not (lesson.spec.graded or row.has_practice or row.archived)
-    timing = Timing(row.opens_at, row.due_at)
-    is_behind = has_new_keys or lacks_practice
-    return GradingPlan(row.id, row.class_id, row.title, timing, steps, lesson, row.exclusive, row.archived, is_behind)
+    lesson, stored_keys = following.lesson_of(catalog, row), [fixed["keys"] for fixed in row.steps]
+    steps = tuple(
+        CountedStep(fixed["title"], fixed["points"], tuple(fixed["keys"] if row.keys_are_final else keys), step)
+        for fixed, (keys, step) in zip(row.steps, following.steps_of(catalog, lesson, stored_keys), strict=True)
+    )
+    return GradingPlan(
+        row.id,
+        row.class_id,
+        row.title,
+        Timing(row.opens_at, row.due_at),
+        steps,
+        lesson,
+        graded=lesson.spec.graded if lesson and row.graded is None else row.graded,
+        exclusive=row.exclusive,
+        archived=row.archived,
+        is_behind=[list(counted.keys) for counted in steps] != stored_keys,
+    )

@@ -14,6 +14,7 @@ from app.catalog.models import Lesson
 from app.checking.verdict import passes
 from app.classes import clock
 from app.classes.models import Class, Member
+from app.grading import following
 from app.grading.models import Assignment, Entry, Sitting, SittingReveal
 from app.grading.timing import Timing
 from app.kinds.base import Step
@@ -25,12 +26,17 @@ from app.text.messages import Message, gettext
 from app.text.refusals import NotAllowedError, SignInNeededError
 
 _OF_LESSONS = Assignment.lesson.in_(bindparam("names", expanding=True))
-_LIVE = select(Assignment.lesson, Assignment.exclusive, Assignment.opens_at, Assignment.due_at).join(Class)
-_LIVE = _LIVE.where(_OF_LESSONS, ~Class.archived)
+_LIVE = (
+    select(Assignment.id, Assignment.lesson, Assignment.exclusive, Assignment.opens_at, Assignment.due_at)
+    .join(Class)
+    .where(_OF_LESSONS, ~Class.archived)
+)
 _SEATS = (
     select(Assignment.lesson, Assignment.class_id, Class.name, Class.time_zone, Class.archived, Member.state)
-    .add_columns(Assignment.opens_at, Assignment.due_at)
-    .add_columns(Sitting.id, Sitting.due_at.label("own_due_at"), Sitting.extra_attempts)
+    .add_columns(Assignment.id, Assignment.graded, Assignment.opens_at, Assignment.due_at)
+    .add_columns(
+        Sitting.id.label("sitting_id"), Sitting.started_at, Sitting.due_at.label("own_due_at"), Sitting.extra_attempts
+    )
     .join_from(Member, Class)
     .join(Assignment)
     .outerjoin(Sitting, and_(Sitting.assignment_id == Assignment.id, Sitting.learner_id == Member.learner_id))
@@ -48,6 +54,11 @@ class Seat:
     """The visitor in one class that has assigned the lesson."""
 
     lesson_name: str
+    """As it was assigned."""
+    opens_lesson: str | None
+    """The lesson's name now. A lesson that a step has only moved to earns that step's points, but is not opened."""
+    graded: bool | None
+    """As the assignment has it."""
     class_id: int
     class_name: str
     time_zone: str
@@ -57,12 +68,16 @@ class Seat:
     sitting_id: int | None
     """None while they wait to be admitted."""
     extra_attempts: int
+    began_at: datetime
 
 
-def seats_at(connection: Connection, learner_id: int | None, lesson_names: Sequence[str]) -> list[Seat]:
-    """By due time."""
-    rows = connection.execute(_SEATS, {"learner": learner_id, "names": lesson_names})
-    return sorted(map(_seat, rows), key=lambda seat: seat.timing.due_at)
+def seats_at(
+    connection: Connection, catalog: Catalog, learner_id: int | None, lesson_names: Sequence[str]
+) -> list[Seat]:
+    """The learner's seats in the assignments of these lessons, in the order of their due times."""
+    rows = connection.execute(_SEATS, {"learner": learner_id, "names": lesson_names}).all()
+    seats = (_seat(row, _lesson_opened_by(connection, catalog, row)) for row in rows)
+    return sorted(seats, key=lambda seat: seat.timing.due_at)
 
 
 def standings_in(connection: Connection, sitting_ids: Sequence[int]) -> dict[int, dict[str, Standing]]:
@@ -84,18 +99,15 @@ class LessonPolicy:
         self.visitor = visitor
         self.lesson = lesson
         self._seats = [] if visitor.username is None else seats
-        # `was` names either the lesson's former self, or another that still exists and that a step has moved from.
-        # An assignment of the other still gets that step's points, but it does not open this lesson.
-        self._own_names = {name for name in lesson.names if name == lesson.name or not catalog.has_lesson(name)}
 
     def load(self, connection: Connection, *, again: bool = False) -> None:
         """Reads the seats on a connection that the caller holds already, so that it never waits for a second."""
         if self.visitor.username is not None and (again or self._seats is None):
-            self._seats = seats_at(connection, self.visitor.learner_id, self.lesson.names)
+            self._seats = seats_at(connection, self.catalog, self.visitor.learner_id, self.lesson.names)
 
     @property
     def seats(self) -> list[Seat]:
-        return [seat for seat in self._all_seats if seat.lesson_name in self._own_names]
+        return [seat for seat in self._all_seats if seat.opens_lesson == self.lesson.name]
 
     @property
     def _all_seats(self) -> list[Seat]:
@@ -107,7 +119,7 @@ class LessonPolicy:
 
     @property
     def sittings(self) -> dict[int, Seat]:
-        """By id, those of classes that are not archived."""
+        """The seats that have a sitting in a class that is not archived, by the sitting's id."""
         return _live(self.seats)
 
     @property
@@ -117,7 +129,7 @@ class LessonPolicy:
 
     @property
     def shown_seat(self) -> Seat | None:
-        """The one that is due next. Failing that it is the last that was due, or one of an archived class."""
+        """The seat that is due next. Failing that it is the last that was due, or one of an archived class."""
         live = list(self.sittings.values())
         coming = (seat for seat in live if not seat.timing.has_passed)
         return next(coming, None) or next(reversed(live or [seat for seat in self.seats if seat.sitting_id]), None)
@@ -134,9 +146,8 @@ class LessonPolicy:
             return None
         with self.database.read() as connection:
             assigned = connection.execute(_LIVE, {"names": self.lesson.names}).all()
-        left_open = any(
-            Timing(row.opens_at, row.due_at).has_opened for row in assigned if row.lesson in self._own_names
-        )
+            ours = [row for row in assigned if _lesson_opened_by(connection, self.catalog, row) == self.lesson.name]
+        left_open = any(Timing(row.opens_at, row.due_at).has_opened for row in ours)
         if (self.lesson.spec.public or left_open) and not any(row.exclusive for row in assigned):
             return None
         return NotAllowedError(self._why_closed(is_assigned=bool(assigned)))
@@ -160,15 +171,22 @@ class LessonPolicy:
     # What counts
 
     def counting(self, time: datetime) -> dict[int, Seat]:
-        """The sittings that work done at this time goes into. In a graded lesson they have to have opened."""
-        graded = self.lesson.spec.graded
-        return {id: seat for id, seat in _live(self._all_seats).items() if not graded or seat.timing.was_open_at(time)}
+        """The sittings that work done at this time goes into. A graded one has to have opened."""
+
+        def takes_work(seat: Seat) -> bool:
+            graded = self.lesson.spec.graded if seat.graded is None else seat.graded
+            return not graded or seat.timing.was_open_at(time)
+
+        return {id: seat for id, seat in _live(self._all_seats).items() if takes_work(seat)}
 
     @property
     def sitting_id(self) -> int | None:
-        """The sitting that the visitor works in: one that is running or, failing that, the last to end."""
+        """The sitting that the visitor works in: one that is running or, failing that, the last to end.
+
+        Of several that are running, it is the one with most extra attempts, and then the one that began last.
+        """
         if running := self._running:
-            return max(running, key=lambda id: (running[id].extra_attempts, id))
+            return max(running, key=lambda id: (running[id].extra_attempts, running[id].began_at, id))
         return next((id for id, seat in reversed(self.sittings.items()) if seat.timing.has_opened), None)
 
     @property
@@ -213,7 +231,7 @@ class LessonPolicy:
             return max(self.attempts_left_in(reader, step, self._running).values())
 
     def attempts_left_in(self, connection: Connection, step: Step, sittings: dict[int, Seat]) -> dict[int, int]:
-        """By sitting, for a step that has a limit."""
+        """The attempts that each sitting has left at a step that has a limit."""
         so_far, keys = standings_in(connection, list(sittings)), self.lesson.keys(step)
         return {
             id: self._left(step, standings.combined(so_far[id], keys), seat.extra_attempts)
@@ -259,8 +277,26 @@ def _live(seats: list[Seat]) -> dict[int, Seat]:
     return {seat.sitting_id: seat for seat in seats if seat.sitting_id and not seat.archived}
 
 
-def _seat(row: Any) -> Seat:
-    timing = Timing(row.opens_at, row.due_at).extended_to(row.own_due_at)
-    sitting_id = row.id if row.state == "in" else None
-    extra_attempts = row.extra_attempts or 0
-    return Seat(row.lesson, row.class_id, row.name, row.time_zone, row.archived, timing, sitting_id, extra_attempts)
+def _lesson_opened_by(connection: Connection, catalog: Catalog, assignment: Any) -> str | None:
+    """The assignment's steps are read only if its lesson has gone from under its name."""
+    if catalog.has_lesson(assignment.lesson):
+        return str(assignment.lesson)
+    row = connection.execute(select(Assignment).where(Assignment.id == assignment.id)).first()
+    lesson = following.lesson_of(catalog, row) if row else None
+    return lesson.name if lesson else None
+
+
+def _seat(row: Any, opens_lesson: str | None) -> Seat:
+    return Seat(
+        lesson_name=row.lesson,
+        opens_lesson=opens_lesson,
+        graded=row.graded,
+        class_id=row.class_id,
+        class_name=row.name,
+        time_zone=row.time_zone,
+        archived=row.archived,
+        timing=Timing(row.opens_at, row.due_at).extended_to(row.own_due_at),
+        sitting_id=row.sitting_id if row.state == "in" else None,
+        extra_attempts=row.extra_attempts or 0,
+        began_at=max(row.started_at or datetime.min, row.opens_at or datetime.min),
+    )

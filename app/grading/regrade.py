@@ -12,7 +12,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, case, delete, func, insert, literal, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    and_,
+    case,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    or_,
+    select,
+    update,
+)
 
 from app.accounts.models import Learner
 from app.catalog.catalog import Catalog
@@ -52,7 +66,10 @@ class Change:
 
 
 def obstacle(catalog: Catalog, lesson: Lesson | None) -> Message | None:
-    """Learners go on with a broken lesson's last good version, but a regrade with it would mend nothing."""
+    """Why the lesson cannot be regraded, if it cannot.
+
+    Learners go on with a broken lesson's last good version, but a regrade with it would mend nothing.
+    """
     if lesson is None:
         return gettext("This lesson is no longer on the server, or its file does not load, so it cannot be regraded.")
     if problems := catalog.problems_of(lesson):
@@ -68,12 +85,18 @@ def require_sound(catalog: Catalog, lesson: Lesson | None) -> Lesson:
     return lesson
 
 
-def start(connection: Connection, lesson: Lesson, steps: Sequence[Step], plan: GradingPlan | None = None) -> int:
-    """Covers the submissions that count in the plan or, without one, everybody's."""
-    which: list[ColumnElement[bool]] = [Submission.step.in_(steps_by_key(lesson, steps, plan))]
+def start(
+    connection: Connection, catalog: Catalog, lesson: Lesson, steps: Sequence[Step], plan: GradingPlan | None = None
+) -> int:
+    """Covers the submissions that count in the plan or, without one, everybody's. Returns the regrade's id."""
     if plan:
         connection.execute(delete(Regrade).where(Regrade.assignment_id == plan.id))
-        which.append(Submission.id.in_(select(Entry.submission_id).where(Entry.sitting_id.in_(_sittings(plan.id)))))
+        steps = _with_uncounted_used_steps(lesson, steps, plan)
+        entered = select(Entry.submission_id).where(Entry.sitting_id.in_(sittings.of_assignment(plan)))
+        which = [Submission.step.in_(steps_by_key(lesson, steps, plan)), Submission.id.in_(entered)]
+    else:
+        keys = (key for step in steps for key in lesson.keys(step))
+        which = [Submission.step.in_([key for key in keys if not _is_step_elsewhere(catalog, lesson, key)])]
     versions = {step.id: lesson.content_hash(step) for step in steps}
     new = insert(Regrade).values(
         lesson=lesson.name, assignment_id=plan and plan.id, versions=versions, started_at=now()
@@ -84,8 +107,23 @@ def start(connection: Connection, lesson: Lesson, steps: Sequence[Step], plan: G
     return regrade_id
 
 
+def _with_uncounted_used_steps(lesson: Lesson, steps: Sequence[Step], plan: GradingPlan) -> list[Step]:
+    """A teacher chooses among the steps that count, but these build on the verdicts of the steps that they use."""
+    counted = {one.step.id for one in plan.steps if one.step}
+    used = {earlier.id for step in steps for earlier in step.used_steps(lesson.steps)}
+    ids = {step.id for step in steps} | (used - counted)
+    return [step for step in lesson.steps.values() if step.id in ids]
+
+
+def _is_step_elsewhere(catalog: Catalog, lesson: Lesson, key: str) -> bool:
+    """Whether a `was` names a step that was only copied. The answers to the original are its own lesson's to judge."""
+    course_id, lesson_id, step_id = key.split("/")
+    found = catalog.lesson(course_id, lesson_id)
+    return found is not None and found[1].name != lesson.name and step_id in found[1].steps
+
+
 def steps_by_key(lesson: Lesson, steps: Sequence[Step], plan: GradingPlan | None) -> dict[str, Step]:
-    """An assignment also remembers former keys that the lesson file has since dropped."""
+    """The steps under all their keys, with those that only the assignment still remembers."""
     ids = {step.id for step in steps}
     assigned = [(one.keys, one.step) for one in (plan.steps if plan else ()) if one.step and one.step.id in ids]
     return {key: step for keys, step in (*assigned, *((lesson.keys(step), step) for step in steps)) for key in keys}
@@ -101,12 +139,12 @@ def outdated(connection: Connection, plan: GradingPlan) -> dict[str, int]:
         return {}
     versions = {one.step.id: lesson.content_hash(one.step) for one in plan.steps if one.step}
     steps = {key: one.step.id for one in plan.steps if one.step for key in one.keys}
-    query = select(Entry.step, Mark.content_hash, func.count()).join_from(Entry, Mark, Mark.id == Entry.mark_id)
+    groups = Entry.step, Mark.content_hash, Entry.regraded_with
+    query = select(*groups, func.count()).join_from(Entry, Mark, Mark.id == Entry.mark_id).group_by(*groups)
     query = query.where(Entry.sitting_id.in_(sittings.of_students(plan)), Entry.step.in_(steps))
-    regraded = connection.scalar(select(Assignment.regraded).where(Assignment.id == plan.id)) or {}
     counts = dict.fromkeys(versions, 0)
-    for key, content_hash, count in connection.execute(query.group_by(Entry.step, Mark.content_hash)):
-        if versions[steps[key]] not in (content_hash, regraded.get(steps[key])):
+    for key, content_hash, regraded_with, count in connection.execute(query):
+        if versions[steps[key]] not in (content_hash, regraded_with):
             counts[steps[key]] += count
     return counts
 
@@ -128,7 +166,7 @@ def tally(connection: Connection, regrade_id: int) -> Tally:
 
 
 def changes(connection: Connection, regrade_id: int, plan: GradingPlan) -> list[Change]:
-    """Whose points in the plan would change."""
+    """The students whose points in the plan would change."""
     proposed = and_(Proposal.submission_id == Entry.submission_id, Proposal.regrade_id == regrade_id)
     affected = select(Sitting.learner_id).join(Entry).join(Proposal, proposed)
     affected = affected.where(Sitting.assignment_id == plan.id, Proposal.score != Entry.score)
@@ -153,7 +191,7 @@ def outcomes(present: Any) -> tuple[Any, Any, Any]:
 
 
 def apply(connection: Connection, regrade_id: int, lesson: Lesson, *, only_raise: bool, by: str | None = None) -> None:
-    steps = covered(connection, regrade_id, lesson)
+    covered(connection, regrade_id, lesson)  # which refuses if the lesson has changed again
     if tally(connection, regrade_id).waiting:
         raise ConflictError(gettext("This regrade has not checked every attempt yet."))
     assignment_id = _assignment_of(connection, regrade_id)
@@ -182,10 +220,13 @@ def apply(connection: Connection, regrade_id: int, lesson: Lesson, *, only_raise
     ]
     marks.give(connection, new, MarkSource("regrade", by, assignment_id))
 
-    versions = {step.id: lesson.content_hash(step) for step in steps}
-    done = Assignment.id.in_(_assignments(assignment_id)), Assignment.lesson.in_(lesson.names)
-    for id, regraded in connection.execute(select(Assignment.id, Assignment.regraded).where(*done)).all():
-        connection.execute(update(Assignment).where(Assignment.id == id).values(regraded=regraded | versions))
+    ours = Proposal.regrade_id == regrade_id
+    judged_against = select(Proposal.content_hash).where(ours, Proposal.submission_id == Entry.submission_id)
+    is_covered = Entry.submission_id.in_(select(Proposal.submission_id).where(ours))
+    may_change = exists().where(Sitting.id == Entry.sitting_id, Sitting.assignment_id.in_(_assignments(assignment_id)))
+    connection.execute(
+        update(Entry).where(is_covered, may_change).values(regraded_with=judged_against.scalar_subquery())
+    )
     discard(connection, regrade_id)
 
 
@@ -210,11 +251,6 @@ def _assignment_of(connection: Connection, regrade_id: int) -> int | None:
 
 
 def _assignments(assignment_id: int | None) -> Select[int]:
-    """Those whose grades a regrade may change."""
+    """The ids of the assignments whose grades a regrade may change."""
     live = select(Assignment.id).join(Class).where(~Class.archived).correlate(None)
     return live if assignment_id is None else live.where(Assignment.id == assignment_id)
-
-
-def _sittings(assignment_id: int) -> Select[int]:
-    """Also those of removed students, whose grades count again if they come back."""
-    return select(Sitting.id).where(Sitting.assignment_id == assignment_id)

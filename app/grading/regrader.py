@@ -66,7 +66,7 @@ class Regrader:
         try:
             verdict = runner.on_one_version(lambda: step.grade(submission.answer, context))
         except (AnswerError, NotReadyError):
-            return {"state": "unfit"}
+            return {"state": "unfit", "content_hash": content_hash}
         return {"state": "graded", **marks.kept_of(verdict, step, submission.answer, content_hash)}
 
     def _passing_code(self, used: Step, submission: Any) -> str | None:

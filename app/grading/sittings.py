@@ -1,10 +1,25 @@
 """Gives each student of a class a sitting in each of its assignments, with the stored work that counts there."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, exists, insert, literal, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    and_,
+    delete,
+    exists,
+    insert,
+    literal,
+    or_,
+    select,
+    true,
+    update,
+)
 
+from app.catalog import renames
 from app.catalog.catalog import Catalog
 from app.classes import service
 from app.classes.models import IS_IN, Class, Member
@@ -16,10 +31,15 @@ from app.progress.submissions import IS_NEWEST_MARK
 from app.storage.database import Database, now
 
 
+def of_assignment(plan: GradingPlan) -> Select[int]:
+    """The ids of all its sittings. Those of removed students are among them, and count again if they come back."""
+    return select(Sitting.id).where(Sitting.assignment_id == plan.id).correlate(None)
+
+
 def of_students(plan: GradingPlan) -> Select[int]:
     """The ids of the sittings of those who are in the class now."""
     in_class = exists().where(Member.class_id == plan.class_id, Member.learner_id == Sitting.learner_id, IS_IN)
-    return select(Sitting.id).where(Sitting.assignment_id == plan.id, in_class).correlate(None)
+    return of_assignment(plan).where(in_class)
 
 
 def one(plan: GradingPlan, learner_id: int) -> ColumnElement[bool]:
@@ -53,9 +73,22 @@ def bring_up_to_date(
         _enter_stored_work(connection, plan, and_(Sitting.assignment_id == plan.id, Sitting.learner_id.in_(students)))
         if only is None:
             # The keys are kept, so that these grades no longer depend on the lesson's `was`.
-            known: dict[str, Any] = {"steps": [counted.as_stored() for counted in plan.steps]}
-            known |= {"has_practice": True} if plan.counts_practice else {}
-            connection.execute(update(Assignment).where(Assignment.id == plan.id).values(known))
+            steps = [counted.as_stored() for counted in plan.steps]
+            connection.execute(update(Assignment).where(Assignment.id == plan.id).values(steps=steps))
+
+
+def catch_up(connection: Connection, catalog: Catalog, class_id: int) -> None:
+    """Enters the work at steps that have been renamed. The caller has locked the class."""
+    bring_up_to_date(connection, [plan for plan in plans.of_class(connection, catalog, class_id) if plan.is_behind])
+
+
+def drop_practice(connection: Connection, plan: GradingPlan) -> None:
+    """Takes out what was done before each sitting began. Call it when an assignment has become graded."""
+    for table, time in ((Entry, Entry.arrived_at), (SittingReveal, SittingReveal.at)):
+        is_early = or_(time < Sitting.started_at, time < (plan.timing.opens_at or datetime.min))
+        not_inherited = or_(Sitting.inherits_until.is_(None), time >= Sitting.inherits_until)
+        is_practice = exists().where(Sitting.id == table.sitting_id, is_early, not_inherited)
+        connection.execute(delete(table).where(table.sitting_id.in_(of_assignment(plan)), is_practice))
 
 
 def current_plans(database: Database, catalog: Catalog, *which: ColumnElement[bool]) -> list[GradingPlan]:
@@ -65,29 +98,46 @@ def current_plans(database: Database, catalog: Catalog, *which: ColumnElement[bo
     for class_id in sorted({plan.class_id for plan in found if plan.is_behind}):
         with database.write() as connection:
             service.lock(connection, class_id)
-            now_found = plans.of_class(connection, catalog, class_id)
-            bring_up_to_date(connection, [plan for plan in now_found if plan.is_behind])
+            catch_up(connection, catalog, class_id)
     return found
 
 
-def follow_renames(database: Database, catalog: Catalog) -> None:
-    """For the start of a server. A migration cannot read lessons, so it misses work at steps that were renamed."""
-    if names := {name for lesson in plans.lessons_with_former_keys(catalog) for name in lesson.names}:
+def catch_up_at_start(database: Database, catalog: Catalog) -> None:
+    """Finishes an upgrade when a server starts, because a migration cannot read the lessons.
+
+    It enters the work at renamed steps, notes which assignments are graded, and freezes those of archived classes.
+    """
+    if names := {name for _, lesson in renames.lessons_with_former_keys(catalog) for name in lesson.names}:
         current_plans(database, catalog, Assignment.lesson.in_(names))
-    # For the same reason, it is only now that the classes that were archived before the upgrade can be frozen.
-    archived = Assignment.class_id.in_(select(Class.id).where(Class.archived)), ~Assignment.keys_are_final
-    if ids := [plan.id for plan in current_plans(database, catalog, *archived) if plan.lesson]:
+    is_archived = Assignment.class_id.in_(select(Class.id).where(Class.archived))
+    if upgraded := [plan for plan in current_plans(database, catalog, Assignment.graded.is_(None)) if plan.lesson]:
         with database.write() as connection:
-            connection.execute(update(Assignment).where(Assignment.id.in_(ids), *archived).values(keys_are_final=True))
+            for plan in upgraded:
+                still_unknown = Assignment.id == plan.id, Assignment.graded.is_(None)
+                noted = {"graded": plan.graded, "keys_are_final": is_archived}
+                connection.execute(update(Assignment).where(*still_unknown).values(noted))
+
+
+def _counts_as_practice(plan: GradingPlan) -> ColumnElement[bool]:
+    """Which submissions from outside a sitting it takes in, if the plan counts practice."""
+    limited = [key for one in plan.steps if plan.limits_attempts_at(one) for key in one.keys]
+    # Each check is offered to all the learner's sittings. One that has not taken it had no attempt left for it.
+    was_refused = and_(
+        Submission.step.in_(limited), Submission.sitting_id.is_not(None), Submission.arrived_at >= Sitting.started_at
+    )
+    return ~was_refused
 
 
 def _enter_stored_work(connection: Connection, plan: GradingPlan, which: ColumnElement[bool]) -> None:
-    def counts(time: Any) -> ColumnElement[bool]:
-        return true() if plan.counts_practice else time < Sitting.inherits_until
+    def counts(time: Any, as_practice: ColumnElement[bool]) -> ColumnElement[bool]:
+        is_inherited = time < Sitting.inherits_until
+        return or_(is_inherited, as_practice) if plan.counts_practice else is_inherited
 
     entered = exists().where(Entry.sitting_id == Sitting.id, Entry.submission_id == Submission.id)
     new = Submission.learner_id == Sitting.learner_id, Submission.step.in_(plan.all_keys)
-    new_work = and_(*new, counts(Submission.arrived_at), ~entered.correlate(Sitting, Submission))
+    new_work = and_(
+        *new, counts(Submission.arrived_at, _counts_as_practice(plan)), ~entered.correlate(Sitting, Submission)
+    )
     marks.note_change(connection, which, exists().where(new_work))
     columns = marks.as_entry(Sitting.id)
     work = select(*columns.values()).join_from(Sitting, Submission, new_work).join(Mark, IS_NEWEST_MARK)
@@ -97,7 +147,7 @@ def _enter_stored_work(connection: Connection, plan: GradingPlan, which: ColumnE
     reveals = (
         select(Sitting.id, Reveal.step, Reveal.what, Reveal.at)
         .join_from(Sitting, Reveal, Reveal.learner_id == Sitting.learner_id)
-        .where(which, Reveal.step.in_(plan.all_keys), counts(Reveal.at))
+        .where(which, Reveal.step.in_(plan.all_keys), counts(Reveal.at, true()))
         .where(~exists().where(SittingReveal.sitting_id == Sitting.id, *same))
     )
     connection.execute(insert(SittingReveal).from_select(["sitting_id", "step", "what", "at"], reveals))

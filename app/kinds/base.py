@@ -1,6 +1,6 @@
 """What all kinds of step share."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
@@ -112,6 +112,10 @@ class Step(Spec):
     def inherit(self, earlier: Mapping[str, "Step"]) -> "Step":
         """The step with what it takes over from earlier ones."""
         return self
+
+    def used_steps(self, steps: Mapping[str, "Step"]) -> Sequence["Step"]:
+        """The steps whose programs run before this one's, from the earliest on."""
+        return []
 
     def shown(self, shuffle: Shuffle) -> dict[str, Any]:
         """All that the browser may see of the keys particular to this kind."""

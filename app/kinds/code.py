@@ -130,6 +130,13 @@ class CodeStep(EditableStep):
         lines = answer_as(TEXT, answer, gettext("The answer to this step must be text, in the field `code`."))
         return context.checker.check(self.exercise(context), lines, self.surroundings(context, authors=False))
 
+    def basis(self) -> dict[str, Any]:
+        """Without a solution, it is the starter that tells the rules and the author's checks what a name means."""
+        reads_names = self.require or self.forbid or any(case.after_or(self.after) for case in self.all_cases)
+        if self.starter and reads_names and not self.solution:
+            return {**super().basis(), "starter": self.starter}
+        return super().basis()
+
     def symptom(self, answer: object, verdict: Verdict) -> str | None:
         failed = next((case for case in verdict.cases if not case.passed), None)
         if failed and failed.result and (error := failed.result.error):

@@ -42,10 +42,13 @@ class ProgramStep(Step):
 
     def chain(self, context: Context) -> list["ProgramStep"]:
         """The steps that this one uses, from the earliest on, and then itself."""
-        steps = [self]
-        while isinstance(used := context.steps.get(steps[-1].uses or ""), ProgramStep):
-            steps.append(used)
-        return steps[::-1]
+        return [*self.used_steps(context.steps), self]
+
+    def used_steps(self, steps: Mapping[str, Step]) -> list["ProgramStep"]:
+        chain = [self]
+        while isinstance(used := steps.get(chain[-1].uses or ""), ProgramStep):
+            chain.append(used)
+        return chain[:0:-1]
 
 
 class EditableStep(ProgramStep):

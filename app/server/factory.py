@@ -44,7 +44,7 @@ def create_app(settings: Settings, runner: RunnerClient, *, preview: bool = Fals
     database.migrate()
     catalog = Catalog(settings.lessons, report=_report)
     catalog.problems()  # loads every lesson now, so that bad files are reported at once
-    sittings.follow_renames(database, catalog)
+    sittings.catch_up_at_start(database, catalog)
 
     app = _Rung("app", root_path=str(paths.PACKAGE), static_folder=None)
     app.secret_key = secret

@@ -37,7 +37,7 @@ class AssignmentForm(Form):
     opens_at = LocalTime(gettext("Opens"))
     due_at = LocalTime(gettext("Due"))
     open_to_all = Flag(gettext("Leave it open to everyone, even if it is graded"))
-    fix_anew = Flag(gettext("Take over the lesson's present steps and points"))
+    fix_anew = Flag(gettext("Take over the lesson as it is now"))
     # The answers to the questions that a first sending may bring back.
     confirmed_due = Text()
     fixed_points = Text()

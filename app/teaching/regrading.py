@@ -34,7 +34,7 @@ def regrading(class_id: int, assignment_id: int) -> ResponseReturnValue:
         if not (steps := [one.step for one in plan.steps if one.step and one.step.id in form.step.data]):
             raise InvalidError(gettext("Choose one or more steps."))
         with archiving.changing(services().database, class_) as connection:
-            regrade.start(connection, lesson, steps, plan)
+            regrade.start(connection, services().catalog, lesson, steps, plan)
         return redirect(class_url("regrading"), 303)
 
     return StartRegradeForm.respond(start, partial(_page, class_, plan))

@@ -58,6 +58,7 @@ def upgrade() -> None:
     _submissions()
     _marks(offset)
     _best_scores()
+    _assignments()
     _sittings()
     _entries(offset)
     _former_students()
@@ -141,6 +142,13 @@ def _best_scores() -> None:
     _filled("best_scores")
 
 
+def _assignments() -> None:
+    with op.batch_alter_table("assignments", table_kwargs={"sqlite_autoincrement": True}) as table:
+        table.drop_column("regraded")
+        table.add_column(sa.Column("graded", sa.Boolean))
+        table.add_column(sa.Column("keys_are_final", sa.Boolean, nullable=False, server_default=sa.false()))
+
+
 def _sittings() -> None:
     _table(
         "sittings",
@@ -166,8 +174,6 @@ def _sittings() -> None:
     """)
     op.execute(statement.bindparams(sa.bindparam("now", datetime.now(UTC).replace(tzinfo=None), sa.DateTime)))
     _index("sittings", "learner_id")
-    op.add_column("assignments", sa.Column("has_practice", sa.Boolean, nullable=False, server_default=sa.true()))
-    op.add_column("assignments", sa.Column("keys_are_final", sa.Boolean, nullable=False, server_default=sa.false()))
 
 
 def _entries(offset: int) -> None:
@@ -180,6 +186,7 @@ def _entries(offset: int) -> None:
         _reference("entries", "submission_id", "submissions"),
         _required("arrived_at", sa.DateTime),
         _required("mark_id", sa.Integer),
+        sa.Column("regraded_with", sa.String),
         sqlite_with_rowid=False,
     )
     _table(

@@ -84,6 +84,23 @@ def test_a_data_file_counts_by_its_content_without_a_reload_of_the_lesson(load, 
     assert changed(lesson, before) == set()
 
 
+@pytest.mark.parametrize(
+    ("keys", "counts"),
+    [
+        ({"expected": "1", "require": ["root"]}, True),
+        ({"expected": "1", "forbid": ["root"]}, True),
+        ({"after": "assert x == 1"}, True),
+        ({"cases": [{"after": "assert x == 1"}]}, True),
+        ({"solution": "print(1)", "require": ["root"]}, False),
+    ],
+)
+def test_the_starter_counts_where_the_checks_read_it_in_place_of_a_solution(load, keys, counts):
+    def with_starter(starter):
+        return hashes(load({"title": "T", "steps": [{"id": "s", "kind": "code", "starter": starter, **keys}]}))
+
+    assert (with_starter("from math import sqrt as root") != with_starter("from math import exp as root")) is counts
+
+
 def test_renaming_a_used_step_changes_no_hash(load):
     renamed = json.loads(json.dumps(LESSON).replace('"middle"', '"centre"'))
     assert hashes(load(renamed)) == hashes(load(LESSON))

@@ -1,6 +1,7 @@
 """Mending a wrong test."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from click.testing import CliRunner
@@ -8,6 +9,7 @@ from sqlalchemy import func, select
 
 from app.cli import main
 from app.grading.models import Regrade
+from app.kinds.code import CodeStep
 from app.progress.models import Mark, Submission
 from app.server import server_note
 from tests.support.school import LAB, PRACTICE, PUBLIC_LAB, RIGHT, School, words
@@ -167,6 +169,62 @@ def test_mending_a_used_step_or_a_data_file_calls_for_a_regrade_and_editing_pros
         assert school.points() == points
 
 
+def test_attempts_at_a_bad_edit_are_due_for_a_regrade_although_the_restored_version_had_one(either_school):
+    school = either_school
+    assignment, _ = with_wrong_verdicts(school)
+    school.regrade(assignment)
+    school.site.add(WRONG_LAB)
+    school.student("di").check(RIGHT)
+    school.site.add(PUBLIC_LAB)
+    assert "after 1 attempt had been checked" in words(school.page(assignment))
+
+
+def test_a_check_that_is_recorded_after_a_regrade_began_is_still_due_for_one(school, monkeypatch):
+    school.site.add(WRONG_LAB)
+    assignment, ada, grade = school.assign(), school.student("ada"), CodeStep.grade
+
+    def mend_and_regrade():
+        school.site.add(PUBLIC_LAB)
+        school.regrade(assignment)
+
+    def grade_during_the_regrade(*arguments):
+        monkeypatch.undo()
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(mend_and_regrade).result()
+        return grade(*arguments)
+
+    monkeypatch.setattr(CodeStep, "grade", grade_during_the_regrade)
+    assert not ada.check(RIGHT)["passed"]
+    assert "after 1 attempt had been checked" in words(school.page(assignment))
+
+
+def test_verdicts_that_a_regrade_left_standing_are_not_due_again_even_after_a_rename(either_school):
+    school = either_school
+    assignment, _ = with_wrong_verdicts(school)
+    school.regrade(assignment, how="only_raise")
+    school.site.add(PUBLIC_LAB.replace("id: s,", "id: twice, was: s,"))
+    assert "had been checked" not in words(school.page(assignment))
+    school.site.add(WRONG_LAB.replace("3 * n", "5 * n"))
+    assert "after 3 attempts had been checked" in words(school.page(assignment))
+
+
+def test_a_regrade_also_covers_a_used_step_that_gives_no_points(site):
+    lesson = """
+        title: T
+        steps:
+          - {id: first, kind: code, points: 0, solution: "x = VALUE", inspect: x}
+          - {id: s, kind: code, uses: first, solution: print(x)}
+    """
+    site.add(lesson.replace("VALUE", "5"))
+    school = School(site)
+    assignment, ada = school.assign(), school.student("ada")
+    for code, step in (("x = 1", "first"), ("x = 5", "first"), ("print(x)", "s")):
+        ada.check(code, step)
+    site.add(lesson.replace("VALUE", "1"))
+    school.regrade(assignment)
+    assert school.points() == {"ada": "1"}
+
+
 def test_a_lesson_file_that_does_not_load_is_never_regraded_with_its_last_good_version(school):
     assignment, _ = with_wrong_verdicts(school)
     page = school.preview_regrade(assignment)
@@ -207,6 +265,15 @@ def test_the_command_leaves_an_archived_class_its_grades(either_school, runner):
     with posted(school, runner.address, runner.token):
         assert "Data 101 is archived, and keeps its grades." in command(school, "c/l", "--yes").stdout
     assert school.points() == {"ada": "0", "bob": "4", "cy": "0"}
+
+
+def test_the_command_leaves_the_class_of_a_lesson_that_a_step_was_only_copied_from(school, runner):
+    school.assign()
+    school.student("ada").check(RIGHT)
+    school.site.add(WRONG_LAB.replace("id: s,", "id: s, was: l/s,"), "c/02-copy.yaml")
+    with posted(school, runner.address, runner.token):
+        assert "In Data 101" not in command(school, "c/copy", "--yes").stdout
+    assert school.points() == {"ada": "4"}
 
 
 def posted(school, *runner):

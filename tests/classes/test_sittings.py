@@ -1,12 +1,14 @@
 """In a graded lesson only the sitting counts. In any other, practice counts too. No class moves another's grades."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import select, update
 
 from app.grading.models import Sitting
 from app.kinds.code import CodeStep
+from app.storage.database import now
 from tests.support.school import LAB, PRACTICE, PUBLIC_LAB, RIGHT, School, at, words
 
 WRONG_GAPS = ["x", "y"]
@@ -104,15 +106,17 @@ def test_practice_counts_whenever_and_as_whomever_it_was_done(either_school):
     assert (school.details("ada")["Hints"], guest.progress()["c/l/s"]["attempts"]) == ("1", 1)
 
 
-def test_practice_counts_once_the_lesson_file_says_that_it_does(school):
+def test_practice_counts_once_the_teacher_takes_over_a_lesson_that_is_no_longer_graded(school):
     school.site.add(PUBLIC_LAB)
     school.site.add(PRACTICE, "c/02-old.yaml")
     ada = school.student("ada")
     ada.check(RIGHT)
     ada.check(answer=["a", "b"], step="c/old/gaps")
-    school.assign()
-    assert school.points() == {"ada": "0"}
+    assignment = school.assign()
     school.site.add(PRACTICE)
+    assert school.points() == {"ada": "0"}
+    assert "The lesson is no longer graded" in words(school.page(assignment))
+    school.send(f"{assignment}/times", due_at=at(days=1), fix_anew="on")
     assert school.points() == {"ada": "4"}
     school.site.add(PRACTICE.replace("id: gaps,", "id: gaps, was: old/gaps,"))
     assert school.points() == {"ada": "6"}
@@ -146,6 +150,22 @@ def test_extra_attempts_from_one_class_earn_nothing_in_another(school, lesson):
     assert [ada.check(answer=WRONG_GAPS, step="gaps")["attempts_left"] for _ in range(2)] == [2, 1]
     assert ada.check(answer=["a", "b"], step="gaps")["attempts_left"] == 0
     assert (school.points(), other.points()) == ({"ada": "2"}, {"ada": "0"})
+    other.archive()
+    other.archive(False)  # Reopening takes in whatever stored work counts.
+    assert other.points() == {"ada": "0"}
+
+
+def test_a_student_in_two_classes_sees_the_sitting_that_began_last(school):
+    other = School(school.site, "other")
+    later, ada = other.assign(opens_at=at(hours=1)), other.student("ada")
+    school.assign()
+    school.student("ada", browser=ada).check(RIGHT)
+    with school.database.write() as connection:
+        connection.execute(update(Sitting).values(started_at=now() - timedelta(hours=1)))
+    other.send(f"{later}/times", opens_at=at(minutes=-1), due_at=at(days=1))
+    assert (other.points(), ada.progress()) == ({"ada": "0"}, {})
+    ada.check(RIGHT)
+    assert (other.points(), ada.progress()["c/l/s"]["best_score"]) == ({"ada": "4"}, 1)
 
 
 def test_attempts_spent_in_one_class_leave_those_of_a_class_that_came_later(school):

@@ -21,7 +21,7 @@ def test_wrong_answers_are_grouped_by_what_they_do_and_ranked_by_students(either
     double, _, gaps = words(school.page(assignment)).partition("Gaps")
     assert "Pass rate 67% Passed 2 Still stuck 1 Not begun 1 Attempts to pass, median 3 Still stuck: Bob " in double
     output, _, error = double.partition("1 student NameError: name 'm' is not defined 3 attempts")
-    assert "2 students 2 2 attempts. The latest is by Bob . Still stuck after it: 1. print ( n + 0" in output
+    assert "2 students 2 2 attempts. The latest is by Bob . Still stuck after it: Bob print ( n + 0" in output
     assert "print ( m ) They were told:" in error
     assert "1 student a x" in gaps
 
