@@ -145,7 +145,8 @@ def _work(
             if chance.random() < 0.1:
                 reveals[learner_id, step.id] = {**where, "what": "hint 1", "at": at}
         verdict = {"score": float(not wrong), "symptom": wrong, "feedback": wrong and _FEEDBACK}
-        submissions.append({**where, "id": (id := next(ids)), "answer": answer, "arrived_at": at})
+        id, kind = next(ids), step.answer_kinds[0]
+        submissions.append({**where, "id": id, "kind": kind, "answer": answer, "arrived_at": at})
         given = {"submission_id": id, "source": "check", "given_at": at, "content_hash": lesson.content_hash(step)}
         marks.append({**verdict, **given})
     return {Submission: submissions, Mark: marks, Draft: list(drafts.values()), Reveal: list(reveals.values())}

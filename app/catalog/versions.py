@@ -36,8 +36,8 @@ def of_steps(steps: Mapping[str, Step], setup: str, lesson_files: Iterable[str])
         stand_in = "" if step.has_solution else getattr(step, "starter", "")
         as_earlier[step.id] = _hash(own[step.id].hash, stand_in)
     # A step that asks nothing is passed whatever it holds, though a later step may run its code.
-    asks_nothing = Written(_hash(RULES), frozenset())
-    return {id: asks_nothing if type(step).grade is Step.grade else own[id] for id, step in steps.items()}
+    always_passed = Written(_hash(RULES), frozenset())
+    return {id: always_passed if step.asks_nothing else own[id] for id, step in steps.items()}
 
 
 def with_files(written: str, course_folder: Path, names: frozenset[str]) -> str:

@@ -99,7 +99,10 @@ def take_over(connection: Connection, catalog: Catalog, assignment_id: int, fixe
     (after,) = plans.where(connection, catalog, which)
     if after.graded and not before.graded:
         sittings.drop_practice(connection, after)
+    counted_before = {one.step.id for one in before.steps if one.step}
+    newly_counted = [one.step for one in after.steps if one.step and one.step.id not in counted_before]
     sittings.bring_up_to_date(connection, [after])
+    sittings.drop_answers_of_another_kind(connection, after, newly_counted)
     marks.note_change(connection, Sitting.assignment_id == after.id)
 
 

@@ -51,6 +51,8 @@ class GradingPlan:
     archived: bool = False
     is_behind: bool = False
     """Whether steps have been renamed since their keys were stored, so that more of the students' work may count."""
+    new_keys: frozenset[str] = frozenset()
+    """The keys that those renames have added."""
 
     @cached_property
     def points(self) -> float:
@@ -62,6 +64,11 @@ class GradingPlan:
         return {key for counted in self.steps for key in counted.keys} | {
             *(self.lesson.all_keys if self.lesson else ())
         }
+
+    def keys_of(self, step: Step) -> set[str]:
+        """The keys of one of the lesson's steps, with the former ones that only the assignment still remembers."""
+        remembered = (key for counted in self.steps if counted.step is step for key in counted.keys)
+        return {*(self.lesson.keys(step) if self.lesson else ()), *remembered}
 
     @property
     def counts_practice(self) -> bool:
@@ -128,4 +135,5 @@ def _plan(row: Any, catalog: Catalog) -> GradingPlan:
         exclusive=row.exclusive,
         archived=row.archived,
         is_behind=[list(counted.keys) for counted in steps] != stored_keys,
+        new_keys=frozenset(key for counted in steps for key in counted.keys).difference(*stored_keys),
     )

@@ -20,7 +20,7 @@ from app.grading.timing import Timing
 from app.kinds.base import Step
 from app.progress import reveals, standings, submissions
 from app.progress.models import Submission
-from app.progress.standings import Standing
+from app.progress.standings import Standing, Standings
 from app.storage.database import Database
 from app.text.messages import Message, gettext
 from app.text.refusals import NotAllowedError, SignInNeededError
@@ -43,9 +43,11 @@ _SEATS = (
     .where(Member.learner_id == bindparam("learner"), Member.state != "removed", _OF_LESSONS)
 )
 _STANDINGS = (
-    select(Entry.sitting_id, Entry.step, func.max(Entry.score), func.count(), func.max(Entry.arrived_at))
+    select(Entry.sitting_id, Entry.step, Submission.kind)
+    .add_columns(func.max(Entry.score), func.count(), func.max(Entry.arrived_at))
+    .join_from(Entry, Submission)
     .where(Entry.sitting_id.in_(bindparam("sittings", expanding=True)))
-    .group_by(Entry.sitting_id, Entry.step)
+    .group_by(Entry.sitting_id, Entry.step, Submission.kind)
 )
 
 
@@ -80,13 +82,12 @@ def seats_at(
     return sorted(seats, key=lambda seat: seat.timing.due_at)
 
 
-def standings_in(connection: Connection, sitting_ids: Sequence[int]) -> dict[int, dict[str, Standing]]:
-    """By sitting and step."""
-    found: dict[int, dict[str, Standing]] = {id: {} for id in sitting_ids}
-    rows = connection.execute(_STANDINGS, {"sittings": sitting_ids}) if found else ()
-    for sitting_id, key, best, count, last in rows:
-        found[sitting_id][key] = Standing(best, count, last)
-    return found
+def standings_in(connection: Connection, sitting_ids: Sequence[int]) -> dict[int, Standings]:
+    """The standings that count in each of these sittings, by its id."""
+    rows: dict[int, list[Sequence[Any]]] = {id: [] for id in sitting_ids}
+    for sitting_id, *row in connection.execute(_STANDINGS, {"sittings": sitting_ids}) if rows else ():
+        rows[sitting_id].append(row)
+    return {id: standings.collect(its_rows) for id, its_rows in rows.items()}
 
 
 class LessonPolicy:
@@ -199,10 +200,11 @@ class LessonPolicy:
         return self.sitting_id if self.lesson.spec.graded else None
 
     def standing(self, connection: Connection, learner_id: int | None, step: Step) -> Standing:
-        keys = self.lesson.keys(step)
         if sitting_id := self._fresh_start_on(connection):
-            return standings.combined(standings_in(connection, [sitting_id])[sitting_id], keys)
-        return standings.combined(standings.of_learner(connection, learner_id, keys), keys)
+            return standings.at_step(standings_in(connection, [sitting_id])[sitting_id], self.lesson, step)
+        return standings.at_step(
+            standings.of_learner(connection, learner_id, self.lesson.keys(step)), self.lesson, step
+        )
 
     def passing_code(self, connection: Connection, step: Step) -> str | None:
         passed = None
@@ -210,7 +212,9 @@ class LessonPolicy:
             passed = Submission.id.in_(
                 select(Entry.submission_id).where(Entry.sitting_id == sitting_id, passes(Entry.score))
             )
-        return submissions.passing_code(connection, self.visitor.learner_id, self.lesson.keys(step), passed)
+        return submissions.passing_code(
+            connection, self.visitor.learner_id, self.lesson.keys(step), step.answer_kinds, passed
+        )
 
     def revealed(self, connection: Connection, step: Step) -> set[str]:
         keys = self.lesson.keys(step)
@@ -232,9 +236,9 @@ class LessonPolicy:
 
     def attempts_left_in(self, connection: Connection, step: Step, sittings: dict[int, Seat]) -> dict[int, int]:
         """The attempts that each sitting has left at a step that has a limit."""
-        so_far, keys = standings_in(connection, list(sittings)), self.lesson.keys(step)
+        so_far = standings_in(connection, list(sittings))
         return {
-            id: self._left(step, standings.combined(so_far[id], keys), seat.extra_attempts)
+            id: self._left(step, standings.at_step(so_far[id], self.lesson, step), seat.extra_attempts)
             for id, seat in sittings.items()
         }
 

@@ -19,12 +19,14 @@ from app.progress import submissions
 from app.progress.models import Submission
 from app.settings import Settings
 from app.storage.database import Database
+from app.text.messages import gettext
 from sandbox.client import RunnerClient
 from sandbox.pinning import PinnedRunner
 from sandbox.protocol import Caller
 
 _BATCH = 500
 _BATCH_SECONDS = 1
+_OTHER_KIND = gettext("This answer was given when the step was of another kind, so it earns nothing now.")
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,12 @@ class Regrader:
     def _propose(self, step: Step | None, submission: Any) -> dict[str, object]:
         if step is None:  # the `was` that led here has been taken out since the regrade began
             return {"state": "unfit"}
+        content_hash = self.lesson.content_hash(step)
+        if submission.kind not in step.answer_kinds:
+            return {"state": "graded", "content_hash": content_hash, "score": 0, "feedback": _OTHER_KIND}
         runner, caller = PinnedRunner(self.runner), Caller(f"regrade-{self.regrade_id}", background=True)
         checker = Checker(runner, Oracle(runner, self.authors_results), caller)
         context = context_for(self.lesson, checker, self.settings, lambda used: self._passing_code(used, submission))
-        content_hash = self.lesson.content_hash(step)
         try:
             verdict = runner.on_one_version(lambda: step.grade(submission.answer, context))
         except (AnswerError, NotReadyError):
@@ -78,7 +82,7 @@ class Regrader:
         passed = passes(score) & (Submission.id < submission.id)
         keys = list(regrade.steps_by_key(self.lesson, [used], self.plan))
         with self.database.read() as connection:
-            return submissions.passing_code(connection, submission.learner_id, keys, passed)
+            return submissions.passing_code(connection, submission.learner_id, keys, used.answer_kinds, passed)
 
     def _store(self) -> None:
         if self._unstored:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
@@ -16,6 +15,7 @@ from sqlalchemy import (
     or_,
     select,
     true,
+    tuple_,
     update,
 )
 
@@ -26,6 +26,7 @@ from app.classes.models import IS_IN, Class, Member
 from app.grading import marks, plans
 from app.grading.models import Assignment, Entry, Sitting, SittingReveal
 from app.grading.plans import GradingPlan
+from app.kinds.base import Step
 from app.progress.models import Mark, Reveal, Submission
 from app.progress.submissions import IS_NEWEST_MARK
 from app.storage.database import Database, now
@@ -91,6 +92,12 @@ def drop_practice(connection: Connection, plan: GradingPlan) -> None:
         connection.execute(delete(table).where(table.sitting_id.in_(of_assignment(plan)), is_practice))
 
 
+def drop_answers_of_another_kind(connection: Connection, plan: GradingPlan, steps: Sequence[Step]) -> None:
+    """Call it for steps that are about to give points, so that having read a step does not pass its exercise."""
+    is_unused = exists().where(Submission.id == Entry.submission_id, _is_of_another_kind(plan, steps))
+    connection.execute(delete(Entry).where(Entry.sitting_id.in_(of_assignment(plan)), is_unused))
+
+
 def current_plans(database: Database, catalog: Catalog, *which: ColumnElement[bool]) -> list[GradingPlan]:
     """The plans to compute grades from. Nothing tells us when a lesson file changes, so this is where we catch up."""
     with database.read() as connection:
@@ -118,26 +125,32 @@ def catch_up_at_start(database: Database, catalog: Catalog) -> None:
                 connection.execute(update(Assignment).where(*still_unknown).values(noted))
 
 
-def _counts_as_practice(plan: GradingPlan) -> ColumnElement[bool]:
-    """Which submissions from outside a sitting it takes in, if the plan counts practice."""
-    limited = [key for one in plan.steps if plan.limits_attempts_at(one) for key in one.keys]
+def _submission_counts(plan: GradingPlan) -> ColumnElement[bool]:
+    """Which of a student's stored submissions their sitting takes in."""
+    fits = ~_is_of_another_kind(plan, list(plan.lesson.steps.values()) if plan.lesson else [])
+    # Release 0.1.0 counted the work at a renamed step whatever its kind, and an upgrade changes no grade.
+    is_inherited = (Submission.arrived_at < Sitting.inherits_until) & (fits | Submission.step.in_(plan.new_keys))
+    if not plan.counts_practice:
+        return is_inherited
     # Each check is offered to all the learner's sittings. One that has not taken it had no attempt left for it.
+    limited = [key for counted in plan.steps if plan.limits_attempts_at(counted) for key in counted.keys]
     was_refused = and_(
         Submission.step.in_(limited), Submission.sitting_id.is_not(None), Submission.arrived_at >= Sitting.started_at
     )
-    return ~was_refused
+    return is_inherited | (fits & ~was_refused)
+
+
+def _is_of_another_kind(plan: GradingPlan, steps: Sequence[Step]) -> ColumnElement[bool]:
+    """Whether a submission lies under a key of these steps, and is of a kind that none of them uses there."""
+    keyed = [(key, step) for step in steps for key in plan.keys_of(step)]
+    used = [(key, kind) for key, step in keyed for kind in step.answer_kinds]
+    return Submission.step.in_([key for key, _ in keyed]) & tuple_(Submission.step, Submission.kind).not_in(used)
 
 
 def _enter_stored_work(connection: Connection, plan: GradingPlan, which: ColumnElement[bool]) -> None:
-    def counts(time: Any, as_practice: ColumnElement[bool]) -> ColumnElement[bool]:
-        is_inherited = time < Sitting.inherits_until
-        return or_(is_inherited, as_practice) if plan.counts_practice else is_inherited
-
     entered = exists().where(Entry.sitting_id == Sitting.id, Entry.submission_id == Submission.id)
     new = Submission.learner_id == Sitting.learner_id, Submission.step.in_(plan.all_keys)
-    new_work = and_(
-        *new, counts(Submission.arrived_at, _counts_as_practice(plan)), ~entered.correlate(Sitting, Submission)
-    )
+    new_work = and_(*new, _submission_counts(plan), ~entered.correlate(Sitting, Submission))
     marks.note_change(connection, which, exists().where(new_work))
     columns = marks.as_entry(Sitting.id)
     work = select(*columns.values()).join_from(Sitting, Submission, new_work).join(Mark, IS_NEWEST_MARK)
@@ -147,7 +160,8 @@ def _enter_stored_work(connection: Connection, plan: GradingPlan, which: ColumnE
     reveals = (
         select(Sitting.id, Reveal.step, Reveal.what, Reveal.at)
         .join_from(Sitting, Reveal, Reveal.learner_id == Sitting.learner_id)
-        .where(which, Reveal.step.in_(plan.all_keys), counts(Reveal.at, true()))
+        .where(which, Reveal.step.in_(plan.all_keys))
+        .where(true() if plan.counts_practice else Reveal.at < Sitting.inherits_until)
         .where(~exists().where(SittingReveal.sitting_id == Sitting.id, *same))
     )
     connection.execute(insert(SittingReveal).from_select(["sitting_id", "step", "what", "at"], reveals))

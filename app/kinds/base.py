@@ -19,6 +19,7 @@ from sandbox.protocol import File, Job, Limits, Prelude
 T = TypeVar("T")
 
 Solutions = Literal["on_request", "after_pass", "never"]
+AnswerShape = Literal["nothing", "text", "list", "mapping"]
 Shuffle = Callable[[Iterable[str]], list[str]]
 """Orders texts in a way that says nothing of the order they came in."""
 
@@ -75,6 +76,8 @@ class Step(Spec):
     is_quiz: ClassVar[bool] = False
     answer_field: ClassVar[str] = "answer"
     """The field of a check's request that holds the answer."""
+    answer_shape: ClassVar[AnswerShape] = "nothing"
+    """What an answer looks like as JSON."""
     runs_code: ClassVar[bool] = True
     """Whether judging an answer may run code, and so depends on the lesson's `setup` and files."""
     no_bearing: ClassVar[frozenset[str]] = frozenset({"id", "figure", "points", "attempts", "was", "solutions"})
@@ -124,6 +127,19 @@ class Step(Spec):
     def question(self, shown: dict[str, Any]) -> str:
         """The same as Markdown, for a notebook."""
         return ""
+
+    @property
+    def answer_kinds(self) -> tuple[str, ...]:
+        """The kinds of stored answer that this step uses. New answers are stored under the first.
+
+        Release 0.1.0 did not note the kind of step, so its answers have their shape for a kind. So do the answers to
+        steps that ask nothing, which are all alike.
+        """
+        return (self.answer_shape,) if self.asks_nothing else (self.kind, self.answer_shape)
+
+    @property
+    def asks_nothing(self) -> bool:
+        return self.answer_shape == "nothing"
 
     def grade(self, answer: object, context: Context) -> Verdict:
         """Steps that ask nothing are passed by going on."""

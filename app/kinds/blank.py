@@ -11,7 +11,7 @@ from pydantic import Field
 
 from app.checking.spec import Faults, Many, Verbatim, parse_opening
 from app.checking.verdict import Verdict
-from app.kinds.base import TEXTS, AnswerError, Context, Shuffle, Step, answer_as, by_share
+from app.kinds.base import TEXTS, AnswerError, AnswerShape, Context, Shuffle, Step, answer_as, by_share
 from app.text.messages import gettext, ngettext
 from app.text.wording import counted
 
@@ -26,6 +26,7 @@ class BlankStep(Step):
     """A line of code or a sentence with gaps. The score is the share of gaps that are right."""
 
     is_quiz: ClassVar[bool] = True
+    answer_shape: ClassVar[AnswerShape] = "list"
     runs_code: ClassVar[bool] = False
 
     template: Verbatim

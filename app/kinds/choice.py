@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from app.checking.spec import Faults, Markdown, Spec
 from app.checking.verdict import Verdict
-from app.kinds.base import TEXTS, AnswerError, Context, Shuffle, Step, answer_as
+from app.kinds.base import TEXTS, AnswerError, AnswerShape, Context, Shuffle, Step, answer_as
 from app.text.messages import gettext
 
 
@@ -28,6 +28,7 @@ class ChoiceStep(Step):
     """A question with options. If several are correct, they become check boxes."""
 
     is_quiz: ClassVar[bool] = True
+    answer_shape: ClassVar[AnswerShape] = "list"
     runs_code: ClassVar[bool] = False
 
     options: Annotated[tuple[Annotated[Option, BeforeValidator(_option)], ...], Field(min_length=2)]

@@ -11,7 +11,7 @@ from app.checking.exercise import Exercise, assignments, first_line, program, un
 from app.checking.keys import Case, Match, Mistake, PlotPart
 from app.checking.spec import Expression, Faults, Location, Many, StepId, Verbatim
 from app.checking.verdict import Verdict
-from app.kinds.base import TEXT, Context, NotReadyError, Shuffle, Step, answer_as
+from app.kinds.base import TEXT, AnswerShape, Context, NotReadyError, Shuffle, Step, answer_as
 from app.kinds.runnable import EditableStep
 from app.text.messages import gettext
 from sandbox.protocol import ADDRESS, PRINTED, Job, Prelude
@@ -21,6 +21,7 @@ class CodeStep(EditableStep):
     """The learner writes code, and its results are compared with the solution's."""
 
     answer_field: ClassVar[str] = "code"
+    answer_shape: ClassVar[AnswerShape] = "text"
     no_bearing: ClassVar[frozenset[str]] = Step.no_bearing | {"starter", "mistakes"}
 
     given: Verbatim = ""

@@ -16,7 +16,7 @@ from app.checking.keys import PlotPart
 from app.checking.solutions import USUAL, Standard
 from app.checking.spec import Verbatim, parse
 from app.checking.verdict import BrokenStepError, Verdict
-from app.kinds.base import TEXTS, AnswerError, Context, Shuffle, Step, answer_as
+from app.kinds.base import TEXTS, AnswerError, AnswerShape, Context, Shuffle, Step, answer_as
 from app.text.messages import gettext
 from sandbox import observations
 
@@ -35,6 +35,7 @@ class OrderStep(Step):
     """Lines to put in order. If they are a program, any order that prints and draws the same is right."""
 
     is_quiz: ClassVar[bool] = True
+    answer_shape: ClassVar[AnswerShape] = "list"
 
     lines: Annotated[tuple[Verbatim, ...], BeforeValidator(_split), Field(min_length=2)]
     """The lines in a right order: a list, or one block of text."""

@@ -6,7 +6,7 @@ from pydantic import Field, TypeAdapter
 
 from app.checking.spec import Prose
 from app.checking.verdict import Verdict
-from app.kinds.base import AnswerError, Context, Shuffle, Step, answer_as, by_share
+from app.kinds.base import AnswerError, AnswerShape, Context, Shuffle, Step, answer_as, by_share
 from app.text.messages import gettext, ngettext
 
 _MAPPING = TypeAdapter(dict[str, str])
@@ -16,6 +16,7 @@ class PairsStep(Step):
     """Each item on the left is matched with one on the right. The score is the share that are right."""
 
     is_quiz: ClassVar[bool] = True
+    answer_shape: ClassVar[AnswerShape] = "mapping"
     runs_code: ClassVar[bool] = False
 
     pairs: Annotated[dict[str, Annotated[Prose, Field(min_length=1)]], Field(min_length=2)]

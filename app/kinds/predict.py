@@ -7,7 +7,7 @@ from app.checking.keys import Match
 from app.checking.solutions import Standard
 from app.checking.spec import Verbatim
 from app.checking.verdict import BrokenStepError, Verdict
-from app.kinds.base import TEXT, AnswerError, Context, Shuffle, answer_as
+from app.kinds.base import TEXT, AnswerError, AnswerShape, Context, Shuffle, answer_as
 from app.kinds.runnable import ProgramStep
 from app.text.messages import gettext
 from sandbox.protocol import Job, Prelude
@@ -17,6 +17,7 @@ class PredictStep(ProgramStep):
     """The learner reads a program and types what it prints."""
 
     is_quiz: ClassVar[bool] = True
+    answer_shape: ClassVar[AnswerShape] = "text"
 
     code: Verbatim
     """The program. It is shown, and the learner cannot run it here."""

@@ -12,7 +12,6 @@ from app.catalog import prose
 from app.checking.verdict import BrokenStepError
 from app.grading import handing_in, overview
 from app.learning import completions, lookup, receipts, replies
-from app.progress import standings
 from app.text.messages import gettext
 from app.text.refusals import ConflictError, NotFoundError
 from app.web import requests, session
@@ -135,16 +134,8 @@ def history(**names: str) -> ResponseReturnValue:
 def progress() -> ResponseReturnValue:
     session.require_entry()
     courses = services().catalog.courses()
-    by_step = dict(
-        overview.in_courses(
-            services().database, services().catalog, session.visitor(), courses, with_drafts=False
-        ).standings
-    )
-    for course in courses:
-        for lesson in map(course.lessons.__getitem__, course.lessons_with_former_keys):
-            for keys in map(lesson.keys, lesson.steps.values()):
-                if by_step.keys() & keys:
-                    by_step[keys[0]] = standings.combined(by_step, keys)
+    found = overview.in_courses(services().database, services().catalog, session.visitor(), courses, with_drafts=False)
+    by_step = found.by_key(services().catalog, courses)
     return {"steps": {key: {"best_score": s.best_score, "attempts": s.attempts} for key, s in by_step.items()}}
 
 

@@ -118,7 +118,7 @@ class Visit:
                 handing_in.admit(connection, self.policy, self.visitor.learner_id, self.step, request_key)
         content_hash = self.lesson.content_hash(self.step)
         verdict = self._runner.on_one_version(lambda: self.step.grade(answer, self.context))
-        new = NewSubmission(self.keys[0], answer, arrived_at, request_key)
+        new = NewSubmission(self.keys[0], self.step.answer_kinds[0], answer, arrived_at, request_key)
         kept = marks.kept_of(verdict, self.step, answer, content_hash)
         with self.services.database.write() as connection:
             standing = handing_in.hand_in(
@@ -184,16 +184,21 @@ class Visit:
             drafts.keep(connection, writer(connection, self.visitor), self.keys[0], code, now())
 
     def history(self, most: int = _HISTORY) -> list[Past]:
-        """Attempts and kept texts, newest first."""
+        """Attempts and, for a step with an editor, kept texts, newest first."""
         with self.services.database.read() as connection:
-            past = submissions.history(connection, self.visitor.learner_id, self.keys, most)
-            past += drafts.kept(connection, self.visitor.learner_id, self.keys)
+            past = submissions.history(connection, self.visitor.learner_id, self.keys, self.step.answer_kinds, most)
+            if isinstance(self.step, EditableStep):
+                past += drafts.kept(connection, self.visitor.learner_id, self.keys)
         return sorted(past, key=lambda entry: entry.at, reverse=True)
 
     def _latest(self, step: Step) -> drafts.Version:
         with self.services.database.read() as connection:
             return drafts.current(
-                connection, self.visitor.learner_id, self.lesson.keys(step), latest=step is not self.step
+                connection,
+                self.visitor.learner_id,
+                self.lesson.keys(step),
+                step.answer_kinds,
+                latest=step is not self.step,
             )
 
     def passing_code(self, step: Step) -> str | None:

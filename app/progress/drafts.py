@@ -27,7 +27,9 @@ class Version:
     revision: int
 
 
-def current(connection: Connection, learner_id: int | None, keys: Sequence[str], *, latest: bool = False) -> Version:
+def current(
+    connection: Connection, learner_id: int | None, keys: Sequence[str], kinds: Sequence[str], *, latest: bool = False
+) -> Version:
     """The draft or else the last attempt, with the revision on which the next save builds.
 
     With `latest`, a newer attempt wins. Not so in the step's own editor: a stale tab's check would replace the draft.
@@ -37,7 +39,7 @@ def current(connection: Connection, learner_id: int | None, keys: Sequence[str],
     stored = _newest(connection, learner_id, keys)
     texts = [Past(stored.code, stored.saved_at)] if stored else []
     if latest or not texts:
-        texts += submissions.history(connection, learner_id, keys, 1)
+        texts += submissions.history(connection, learner_id, keys, kinds, 1)
     newest = max((text for text in texts if isinstance(text.answer, str)), key=lambda text: text.at, default=None)
     return Version(str(newest.answer) if newest else None, stored.revision if stored else 0)
 

@@ -21,6 +21,8 @@ class Submission(Model):
     id: Mapped[int] = mapped_column(primary_key=True)
     learner_id: Mapped[LearnerId]
     step: Mapped[str]
+    kind: Mapped[str]
+    """What the step was at the time. An author can change that, and a step uses only its own `answer_kinds`."""
     answer: Mapped[Any] = mapped_column(JSON, nullable=False)
     arrived_at: Mapped[datetime]
     variant: Mapped[int | None]
@@ -66,13 +68,14 @@ class Mark(Judged, Model):
 
 
 class BestScore(Model):
-    """A summary of one learner's submissions at a step and their newest marks, kept so that pages read one row."""
+    """A summary of one learner's submissions of one kind at a step, kept so that pages read one row."""
 
     __tablename__ = "best_scores"
     __table_args__ = ({"sqlite_with_rowid": False},)
 
     learner_id: Mapped[LearnerId] = mapped_column(primary_key=True)
     step: Mapped[str] = mapped_column(primary_key=True)
+    kind: Mapped[str] = mapped_column(primary_key=True)
     score: Mapped[float] = mapped_column(Double)
     attempts: Mapped[int]
     last_at: Mapped[datetime]

@@ -1,4 +1,7 @@
-"""Stores submissions, and reads them back with their marks. `keys` is a step's key followed by its former ones."""
+"""Stores submissions, and reads them back with their marks.
+
+`keys` is a step's key followed by its former ones, and `kinds` is the step's `answer_kinds`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,6 +32,7 @@ _HISTORY = (
     select(Submission.answer, Submission.arrived_at, Mark.score)
     .join_from(Submission, Mark, IS_NEWEST_MARK)
     .where(Submission.learner_id == bindparam("learner"), Submission.step.in_(bindparam("keys", expanding=True)))
+    .where(Submission.kind.in_(bindparam("kinds", expanding=True)))
     .order_by(Submission.arrived_at.desc())
     .limit(bindparam("most"))
 )
@@ -37,6 +41,7 @@ _HISTORY = (
 @dataclass(frozen=True)
 class NewSubmission:
     step: str
+    kind: str
     answer: object
     arrived_at: datetime
     request_key: str | None
@@ -61,18 +66,28 @@ def exists(connection: Connection, learner_id: int | None, key: str, request_key
 
 
 def history(
-    connection: Connection, learner_id: int | None, keys: Sequence[str], most: int, *which: ColumnElement[bool]
+    connection: Connection,
+    learner_id: int | None,
+    keys: Sequence[str],
+    kinds: Sequence[str],
+    most: int,
+    *which: ColumnElement[bool],
 ) -> list[Past]:
     """Newest first."""
     if learner_id is None:
         return []
     query = _HISTORY.where(*which) if which else _HISTORY
-    return [Past(*row) for row in connection.execute(query, {"learner": learner_id, "keys": keys, "most": most})]
+    rows = connection.execute(query, {"learner": learner_id, "keys": keys, "kinds": kinds, "most": most})
+    return [Past(*row) for row in rows]
 
 
 def passing_code(
-    connection: Connection, learner_id: int | None, keys: Sequence[str], passed: ColumnElement[bool] | None = None
+    connection: Connection,
+    learner_id: int | None,
+    keys: Sequence[str],
+    kinds: Sequence[str],
+    passed: ColumnElement[bool] | None = None,
 ) -> str | None:
     """The lines with which the learner last passed the step: by the newest marks, unless `passed` says otherwise."""
-    found = history(connection, learner_id, keys, 1, passes(Mark.score) if passed is None else passed)
+    found = history(connection, learner_id, keys, kinds, 1, passes(Mark.score) if passed is None else passed)
     return next((past.answer for past in found if isinstance(past.answer, str)), None)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from app.catalog.catalog import Catalog
 from app.catalog.models import Course, Lesson
 from app.kinds.base import Step
-from app.progress.standings import Standing, combined
+from app.progress.standings import UNTRIED, Standing, Standings, at_step
 
 Place = tuple[Course, Lesson, Step]
 
@@ -28,14 +29,22 @@ class LessonProgress:
 
 @dataclass(frozen=True)
 class Progress:
-    standings: Mapping[str, Standing]
+    standings: Standings
     drafted: Mapping[str, datetime]
     may_attempt: Callable[[Lesson, Step, Standing], bool]
     """Whether the learner has an attempt left at the step."""
     may_enter: Callable[[Lesson], bool]
 
     def of_step(self, lesson: Lesson, step: Step) -> Standing:
-        return combined(self.standings, lesson.keys(step))
+        return at_step(self.standings, lesson, step)
+
+    def by_key(self, catalog: Catalog, courses: Iterable[Course]) -> dict[str, Standing]:
+        """Every step that has been tried, also those that have since been renamed or removed."""
+        found = {key: sum(by_kind.values(), UNTRIED) for key, by_kind in self.standings.items()}
+        for listed in (lesson for course in courses for lesson in self._lessons_with_work(course)):
+            lesson = fresh[1] if (fresh := catalog.lesson(listed.course_id, listed.id)) else listed  # with any edit
+            found |= {lesson.key(step): self.of_step(lesson, step) for step in lesson.steps.values()}
+        return {key: standing for key, standing in found.items() if standing.attempts}
 
     def of_lesson(self, lesson: Lesson) -> LessonProgress:
         standings = [(step, self.of_step(lesson, step)) for step in lesson.steps.values()]
@@ -48,9 +57,7 @@ class Progress:
         )
 
     def lessons_done(self, course: Course) -> int:
-        # Only lessons that the learner has touched are looked at, however large the course.
-        candidates = (self._touched[course.id] & course.lessons.keys()) | course.lessons_with_former_keys
-        return sum(self.of_lesson(course.lessons[id]).done for id in candidates)
+        return sum(self.of_lesson(lesson).done for lesson in self._lessons_with_work(course))
 
     def finished(self, courses: Iterable[Course]) -> list[str]:
         return [course.id for course in courses if self.lessons_done(course) == len(course.lessons)]
@@ -88,6 +95,11 @@ class Progress:
             course_id, lesson_id, _ = key.split("/")
             touched[course_id].add(lesson_id)
         return touched
+
+    def _lessons_with_work(self, course: Course) -> list[Lesson]:
+        """The lessons that can hold any of the learner's work. These are few, however large the course."""
+        ids = (self._touched[course.id] & course.lessons.keys()) | course.lessons_with_former_keys
+        return [course.lessons[id] for id in ids]
 
     def _has_steps_to_do(self, lesson: Lesson) -> bool:
         step = self.next_step(lesson)

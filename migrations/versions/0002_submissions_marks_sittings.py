@@ -16,6 +16,12 @@ revision = "0002"
 down_revision = "0001"
 
 _VERDICT = "content_hash, score, feedback, symptom"
+# The kind of step was not noted, so the shape of the answer stands in for it. JSON's first character tells the shape.
+_SHAPE = """
+    CASE substr(CAST(answer AS text), 1, 1)
+        WHEN '"' THEN 'text' WHEN '[' THEN 'list' WHEN '{' THEN 'mapping' ELSE 'nothing'
+    END
+"""
 
 
 def _required(name: str, kind: Any) -> sa.Column[Any]:
@@ -77,6 +83,7 @@ def _submissions() -> None:
         _required("id", sa.Integer),
         _reference("submissions", "learner_id", "learners"),
         _required("step", sa.String),
+        _required("kind", sa.String),
         _required("answer", sa.JSON),
         _required("arrived_at", sa.DateTime),
         sa.Column("variant", sa.Integer),
@@ -84,7 +91,7 @@ def _submissions() -> None:
         sa.Column("request_key", sa.String),
     )
     columns = "id, learner_id, step, answer, arrived_at, request_key"
-    op.execute(f"INSERT INTO submissions ({columns}) SELECT {columns} FROM attempts")
+    op.execute(f"INSERT INTO submissions ({columns}, kind) SELECT {columns}, {_SHAPE} FROM attempts")
     _index("submissions", "learner_id", "step")
 
 
@@ -127,17 +134,19 @@ def _marks(offset: int) -> None:
 def _best_scores() -> None:
     _table(
         "best_scores",
-        ["learner_id", "step"],
+        ["learner_id", "step", "kind"],
         _reference("best_scores", "learner_id", "learners"),
         _required("step", sa.String),
+        _required("kind", sa.String),
         _required("score", sa.Double),
         _required("attempts", sa.Integer),
         _required("last_at", sa.DateTime),
         sqlite_with_rowid=False,
     )
-    op.execute("""
-        INSERT INTO best_scores (learner_id, step, score, attempts, last_at)
-        SELECT learner_id, step, max(score), count(*), max(arrived_at) FROM attempts GROUP BY learner_id, step
+    op.execute(f"""
+        INSERT INTO best_scores (learner_id, step, kind, score, attempts, last_at)
+        SELECT learner_id, step, {_SHAPE} AS kind, max(score), count(*), max(arrived_at)
+        FROM attempts GROUP BY learner_id, step, kind
     """)
     _filled("best_scores")
 

@@ -78,6 +78,68 @@ def test_an_exam_that_takes_a_step_from_a_deleted_lesson_is_closed_to_that_lesso
     assert ada.check(RIGHT, "c/exam/s")["passed"]
 
 
+@pytest.mark.parametrize(
+    "renamed",
+    [RENAMED + "  - {id: new, kind: code, expected: '1'}", RENAMED.partition("  - {id: gaps")[0]],
+    ids=["with one more step", "with one step less"],
+)
+def test_a_renamed_exam_stays_open_to_its_class(school, renamed):
+    school.assign()
+    ada = school.student("ada")
+    (school.site.lessons / "c/01-l.yaml").unlink()
+    school.site.add(renamed, "c/01-exam.yaml")
+    ada.check(RIGHT, "c/exam/s")
+    assert school.points() == {"ada": "4"}
+
+
+def test_a_later_copy_that_sorts_first_does_not_take_the_class_from_a_renamed_exam(school):
+    school.assign()
+    ada = school.student("ada")
+    (school.site.lessons / "c/01-l.yaml").unlink()
+    school.site.add(RENAMED, "c/05-exam.yaml")
+    assert school.points() == {"ada": "0"}
+    school.site.add(RENAMED, "c/02-a-resit.yaml")
+    assert [ada.step("run", f"c/{name}/s", code="1").status_code for name in ("exam", "a-resit")] == [200, 403]
+
+
+def test_an_exam_that_takes_all_of_a_deleted_homework_and_adds_to_it_is_closed_to_its_class(school):
+    school.site.add(PRACTICE)
+    school.assign()
+    ada = school.student("ada")
+    (school.site.lessons / "c/01-l.yaml").unlink()
+    school.site.add(RENAMED + "  - {id: new, kind: code, expected: '1'}", "c/9-exam.yaml")
+    assert ada.step("run", "c/exam/new", code="1").status_code == 403
+
+
+def test_a_rename_that_is_undone_keeps_the_work_under_both_names(school):
+    assignment, ada, bob = school.assign(), school.student("ada"), school.student("bob")
+    school.site.add(LAB.replace("id: s,", "id: twice, was: s,"))
+    ada.check(RIGHT, "twice")
+    assert school.points() == {"ada": "4", "bob": "0"}
+    school.site.add(LAB)
+    bob.check(RIGHT)
+    assert school.points() == {"ada": "4", "bob": "4"}
+    assert "other steps or points" not in words(school.page(assignment))
+
+
+def test_a_step_that_absorbs_another_does_not_earn_its_points_twice(school):
+    school.site.add(TWO_STEPS)
+    school.assign()
+    school.student("ada").check("print(1)", "a")
+    school.site.add("title: T\nsteps:\n- {id: a, was: b, kind: code, expected: '1'}")
+    assert school.points() == {"ada": "1"}
+
+
+def test_taking_over_a_lesson_that_the_class_has_twice_is_refused_with_the_reason(school):
+    school.site.add(PRACTICE)
+    school.site.add(PRACTICE, "c/02-other.yaml")
+    assignment, _ = school.assign(), school.assign("c/other")
+    (school.site.lessons / "c/01-l.yaml").unlink()
+    school.site.add(PRACTICE.replace("id: s,", "id: s, was: l/s,"), "c/02-other.yaml")
+    page = school.send(f"{assignment}/times", 409, due_at=at(days=1), fix_anew="on")
+    assert "which is assigned already" in words(page)
+
+
 def test_opening_an_exam_for_practice_after_its_due_time_changes_no_grade_until_the_teacher_agrees(school):
     school.site.add(PUBLIC_LAB)
     school.student("ada").check(RIGHT)

@@ -17,7 +17,7 @@ from sqlalchemy import make_url
 from app.storage.database import Model
 from tests.support.first_release import FirstRelease
 from tests.support.installs import Install
-from tests.support.school import RIGHT, send, words
+from tests.support.school import LAB, RIGHT, send, words
 from tests.support.server import PASSWORD
 from tests.upgrade.observing import observe
 
@@ -153,6 +153,26 @@ def test_the_term_goes_on_with_its_limits_and_its_old_marks_are_due_for_a_regrad
 
     assert ada.call("DELETE", "/api/account", password=PASSWORD).status_code == 200
     assert "Ada Lovelace,,,,0,4,5,9" in teacher.get("/classes/1/gradebook.csv").text
+
+
+def test_old_answers_are_not_used_by_a_step_that_takes_another_shape_and_keep_their_grades(term, old, make_site):
+    site = make_site(database_url=old.settings.database_url)
+    teacher, ada, zoe = (signed_in(site, term, name) for name in ("teacher", "ada", "zoe"))
+    assert {"c/exam/s", "c/exam/gaps", "c/practice/s"} <= ada.progress().keys()
+    steps = "steps:\n- {id: s, kind: choice, options: [{text: A, correct: true}, B]}"
+    steps += "\n- {id: gaps, kind: code, expected: '1'}"
+    site.add(f"title: Exam\ngraded: true\n{steps}", "c/2-exam.yaml")
+    site.add(f"title: Practice\n{steps}", "c/1-practice.yaml")
+    assert not {"c/exam/s", "c/exam/gaps", "c/practice/s"} & ada.progress().keys()
+    assert zoe.step("history", "c/exam/gaps", "GET").json["history"] == []
+    assert '"answer"' not in ada.get("/learn/c/practice/s").text
+    assert teacher.get("/classes/1/gradebook.csv").text == term.seen["teacher"]["/classes/1"]
+
+
+def test_an_exam_from_before_the_upgrade_takes_in_no_practice_when_it_ceases_to_be_graded(term, old, make_site):
+    site = make_site(database_url=old.settings.database_url)
+    site.add(LAB.replace("graded: true", ""), "c/2-exam.yaml")
+    assert "The lesson is no longer graded" in words(signed_in(site, term, "teacher").get("/classes/1/assignments/4"))
 
 
 def test_an_upgrade_that_is_killed_leaves_the_old_database_whole(term, old, make_site):
