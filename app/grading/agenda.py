@@ -34,7 +34,7 @@ def in_class(database: Database, catalog: Catalog, class_: Class, learner_id: in
 
 
 def coming(database: Database, catalog: Catalog, learner_id: int) -> list[Task]:
-    """The next few that are open, and not yet due."""
+    """The learner's next few assignments that are open and not yet due."""
     with database.read() as connection:
         classes = [class_ for class_ in service.taken_by(connection, learner_id) if not class_.archived]
         if not classes:

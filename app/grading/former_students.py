@@ -17,7 +17,7 @@ class Record:
     id: int
     name: str
     points: dict[int, float] = field(default_factory=dict)
-    """By assignment, for those that they had begun."""
+    """Their points in each assignment that they had begun, by its id."""
 
     def matches(self, search: str) -> bool:
         return is_found(search, self.name)
@@ -37,7 +37,7 @@ def keep_grades(connection: Connection, catalog: Catalog, learner_id: int) -> No
 
 
 def of_class(connection: Connection, class_id: int) -> list[Record]:
-    """By name."""
+    """The class's former students, in the order of their names."""
     records: dict[int, Record] = {}
     query = select(FormerStudent.id, FormerStudent.name, KeptGrade.assignment_id, KeptGrade.points)
     query = query.outerjoin_from(FormerStudent, KeptGrade).where(FormerStudent.class_id == class_id)

@@ -27,22 +27,23 @@ _SCORES: Scores = select(Entry.sitting_id, Entry.step, Entry.score, func.min(Ent
 
 @dataclass(slots=True)
 class Grade:
-    """Of one student in one assignment."""
+    """The grade of one student in one assignment."""
 
     plan: GradingPlan
     timing: Timing
-    """With their extension."""
+    """The assignment's times, with the student's extension."""
     extra_attempts: int = 0
     in_time: dict[int, float] = field(default_factory=dict)
     """By the step's place in the plan, the best score that arrived in time."""
     ever: dict[int, float] = field(default_factory=dict)
+    """The same, with late work."""
     passed_at: dict[int, datetime] = field(default_factory=dict)
     override: float | None = None
     reason: str = ""
     attempts: int = 0
     hints: int = 0
     solutions: int = 0
-    """Those that were opened before the step was passed."""
+    """How many solutions were opened before their step was passed."""
 
     def count(self, place: int, score: float, first: datetime, attempts: int) -> None:
         """The rule by which marks become a grade: at each step, the best score that arrived in time."""
@@ -97,7 +98,7 @@ class Grades:
 
 
 def compute(connection: Connection, plans: Sequence[GradingPlan], who: Learners, scores: Scores = _SCORES) -> Grades:
-    """With other `scores`, it tells what the grades would be."""
+    """The learners' grades in these plans. A regrade passes other `scores`, to see what the grades would be."""
     grades, ids = Grades(plans), [plan.id for plan in plans]
     places = {plan.id: places_in(plan) for plan in plans}
     theirs = Sitting.assignment_id.in_(ids), Sitting.learner_id.in_(who)
@@ -121,18 +122,20 @@ def compute(connection: Connection, plans: Sequence[GradingPlan], who: Learners,
 
     # A sitting that was opened after the first query is not in `by_sitting`, and is left for the next time.
     for sitting_id, key, score, first, count in _rows(connection, scores.where(Entry.sitting_id.in_(sitting_ids))):
-        if known := by_sitting.get(sitting_id):
-            for place in known[1][key]:
-                known[0].count(place, score, first, count)
+        if sitting_id in by_sitting:
+            grade, places_by_key = by_sitting[sitting_id]
+            for place in places_by_key[key]:
+                grade.count(place, score, first, count)
 
     reveals = select(SittingReveal).where(SittingReveal.sitting_id.in_(sitting_ids))
     for sitting_id, key, what, at in _rows(connection, reveals):
-        if known := by_sitting.get(sitting_id):
-            for place in known[1][key]:
+        if sitting_id in by_sitting:
+            grade, places_by_key = by_sitting[sitting_id]
+            for place in places_by_key[key]:
                 if what != SOLUTION:
-                    known[0].hints += 1
-                elif at < known[0].passed_at.get(place, datetime.max):
-                    known[0].solutions += 1
+                    grade.hints += 1
+                elif at < grade.passed_at.get(place, datetime.max):
+                    grade.solutions += 1
     return grades
 
 

@@ -23,7 +23,7 @@ from app.text.refusals import NotAllowedError
 @dataclass(frozen=True)
 class Lateness:
     is_late: bool
-    """In any of the learner's classes."""
+    """Whether the answer is late in any of the learner's classes."""
     notices: list[Message]
     """For each class in which the answer earns nothing, a sentence that says why."""
 
@@ -31,7 +31,7 @@ class Lateness:
 def admit(
     connection: Connection, policy: LessonPolicy, learner_id: int | None, step: Step, request_key: str | None
 ) -> tuple[Standing, bool]:
-    """The standing so far, and whether this is a new attempt. A new one is refused if none is left."""
+    """The standing so far, and whether this attempt is new. A new one is refused if none is left."""
     policy.load(connection)
     standing = policy.standing(connection, learner_id, step)
     key = policy.lesson.key(step)
@@ -50,7 +50,7 @@ def hand_in(
     new: NewSubmission,
     verdict: Mapping[str, Any],
 ) -> Standing:
-    """Gives the standing afterwards. The caller has locked the learner."""
+    """Stores the answer with its mark, and returns the standing afterwards. The caller has locked the learner."""
     had_sitting = policy.fresh_start is not None
     policy.load(connection, again=True)  # a lesson may have been assigned, or a class archived, while the code ran
     if had_sitting and policy.fresh_start is None:
@@ -98,7 +98,7 @@ def lateness(policy: LessonPolicy, arrived_at: datetime) -> Lateness:
 
 
 def _with_attempts_left(connection: Connection, policy: LessonPolicy, step: Step, arrived_at: datetime) -> list[int]:
-    """Attempts that one class has granted earn nothing in another."""
+    """The sittings that take this attempt. Attempts that one class has granted earn nothing in another."""
     counting = policy.counting(arrived_at)
     if not counting or policy.lesson.attempt_limit(step) is None:
         return list(counting)

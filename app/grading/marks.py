@@ -31,7 +31,7 @@ class NewMark:
     learner_id: int
     step: str
     verdict: Mapping[str, Any]
-    """The `VERDICT_COLUMNS`."""
+    """A value for each of the `VERDICT_COLUMNS`."""
     sitting_ids: Sequence[int]
     """The sittings in which it counts. Any other keeps the mark that it has."""
 
@@ -44,7 +44,10 @@ class MarkSource:
 
 
 def kept_of(verdict: Verdict, step: Step, answer: object, content_hash: str) -> dict[str, Any]:
-    """The `VERDICT_COLUMNS`. Take the hash before judging, or an edit meanwhile would pass for the version used."""
+    """What a mark keeps of a verdict, as the `VERDICT_COLUMNS`.
+
+    Take the hash before judging. Otherwise an edit during the check would be noted as the version that was used.
+    """
     feedback, symptom = (None, None) if verdict.passed else (verdict.feedback, step.symptom(answer, verdict))
     return {
         "content_hash": content_hash,
@@ -75,7 +78,7 @@ def give(connection: Connection, marks: Sequence[NewMark], source: MarkSource) -
 
 
 def note_change(connection: Connection, *which: ColumnElement[bool]) -> None:
-    """For whatever else can change the grades of these sittings, such as a new due time or an override."""
+    """Notes that these sittings' grades may have changed without a mark, as by a new due time or an override."""
     connection.execute(_NOTE_CHANGE.where(*which), {"at": now()})
 
 

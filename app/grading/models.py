@@ -53,7 +53,7 @@ class Sitting(Model):
     due_at: Mapped[datetime | None]
     """Their own due time. It only ever gives more time: if the class's is moved past it, that one counts."""
     extra_attempts: Mapped[int] = mapped_column(default=0)
-    """At each step that limits them."""
+    """How many more attempts the learner has at each step that limits them."""
     inherits_until: Mapped[datetime | None]
     """For a sitting that an upgrade made: all work before this time counts in it, as it did before the upgrade."""
     changed_at: Mapped[datetime | None]

@@ -49,11 +49,14 @@ def _progress(
         by_step = standings.of_learner(connection, visitor.learner_id, keys)
         by_sitting = standings_in(connection, [sitting_id for _, sitting_id in sat])
         drafted = drafts.times(connection, visitor.learner_id, keys) if with_drafts else {}
-    for lesson, sitting_id in sat:
+    in_sittings = {lesson.name: by_sitting[sitting_id] for lesson, sitting_id in sat}
+    for lesson, _ in sat:
         for key in lesson.all_keys:
-            by_step.pop(key, None)
-            if key in by_sitting[sitting_id]:
-                by_step[key] = by_sitting[sitting_id][key]
+            home = key.rpartition("/")[0]
+            if home == lesson.name or not catalog.has_lesson(home):  # A lesson that it has copied from keeps its own.
+                by_step.pop(key, None)
+                if key in in_sittings[lesson.name]:
+                    by_step[key] = in_sittings[lesson.name][key]
     by_lesson = {policy.lesson.name: policy for policy in known}
 
     def policy_at(lesson: Lesson) -> LessonPolicy:
@@ -68,4 +71,4 @@ def _progress(
         refusal = policy_at(lesson).refusal()
         return refusal is None or (isinstance(refusal, SignInNeededError) and lesson.spec.public)
 
-    return Progress(by_step, drafted, may_attempt, may_enter)
+    return Progress(by_step, drafted, may_attempt, may_enter, in_sittings)

@@ -29,7 +29,7 @@ class CountedStep:
     keys: tuple[str, ...]
     """Every key under which submissions to it may be stored, starting with the newest."""
     step: Step | None
-    """As it is now, if it is still in the lesson."""
+    """The step as it is now, if it is still in the lesson."""
 
     def as_stored(self) -> dict[str, Any]:
         return {"keys": list(self.keys), "title": self.title, "points": self.points}
@@ -97,7 +97,7 @@ class GradingPlan:
 
 
 def where(connection: Connection, catalog: Catalog, *which: ColumnElement[bool]) -> list[GradingPlan]:
-    """By due time."""
+    """The plans of the assignments that meet these conditions, in the order of their due times."""
     return [_plan(row, catalog) for row in connection.execute(_PLANS.where(*which))]
 
 

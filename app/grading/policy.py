@@ -56,17 +56,17 @@ class Seat:
     """The visitor in one class that has assigned the lesson."""
 
     lesson_name: str
-    """As it was assigned."""
+    """The name under which the lesson was assigned."""
     opens_lesson: str | None
     """The lesson's name now. A lesson that a step has only moved to earns that step's points, but is not opened."""
     graded: bool | None
-    """As the assignment has it."""
+    """Whether the assignment is graded. If that is not known, the lesson says."""
     class_id: int
     class_name: str
     time_zone: str
     archived: bool
     timing: Timing
-    """With the visitor's extension."""
+    """The assignment's times, with the visitor's extension."""
     sitting_id: int | None
     """None while they wait to be admitted."""
     extra_attempts: int

@@ -63,7 +63,7 @@ def _in_class(connection: Connection, regrade_id: int, plan: GradingPlan, only_r
 def _outside_classes(
     connection: Connection, regrade_id: int, lesson: Lesson, plan: GradingPlan, only_raise: bool
 ) -> Rows:
-    """By each learner's own progress."""
+    """The points of learners who have the lesson in no class, as their own progress shows them."""
     in_class = select(Member.learner_id).join(Class).join(Assignment)
     in_class = in_class.where(Assignment.lesson.in_(lesson.names), IS_IN, ~Class.archived)
     present, proposed, only_raised = regrade.outcomes(Mark.score)

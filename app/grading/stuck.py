@@ -34,7 +34,7 @@ class WrongAnswerGroup:
 class StepReport:
     counted: CountedStep
     tries: Counter[int] = field(default_factory=Counter)
-    """By student, up to their first pass."""
+    """How many attempts each student made, up to their first pass."""
     passed: set[int] = field(default_factory=set)
     groups: dict[str | None, WrongAnswerGroup] = field(default_factory=dict)
 
@@ -45,7 +45,7 @@ class StepReport:
 
     @property
     def pass_rate(self) -> float:
-        """Of those who have tried."""
+        """The share of the students who have tried the step that have passed it."""
         return len(self.passed) / len(self.tries) if self.tries else 0
 
     @property
@@ -54,7 +54,7 @@ class StepReport:
 
     @property
     def commonest(self) -> list[WrongAnswerGroup]:
-        """Those that most students made: one who tries a hundred times is still one."""
+        """The wrong answers that most students gave. A student who tries a hundred times counts once."""
         return sorted(self.groups.values(), key=lambda one: (-len(one.learners), -one.attempts))[:_COMMONEST]
 
 

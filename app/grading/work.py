@@ -34,7 +34,7 @@ class Attempt:
     score: float
     feedback: str | None
     former: list[FormerMark]
-    """Those with another score that regrades replaced, oldest first."""
+    """The earlier marks whose scores a regrade has changed, oldest first."""
 
     @property
     def passed(self) -> bool:
@@ -47,7 +47,7 @@ class StepWork:
     total: int
     page: int
     attempts: list[Attempt]
-    """One page of them, newest first."""
+    """One page of the attempts, newest first."""
     reveals: list[Any]
 
     @property

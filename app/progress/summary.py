@@ -34,9 +34,11 @@ class Progress:
     may_attempt: Callable[[Lesson, Step, Standing], bool]
     """Whether the learner has an attempt left at the step."""
     may_enter: Callable[[Lesson], bool]
+    in_sittings: Mapping[str, Standings]
+    """By the name of each graded lesson that the learner sits, the only work that counts there."""
 
     def of_step(self, lesson: Lesson, step: Step) -> Standing:
-        return at_step(self.standings, lesson, step)
+        return at_step(self.in_sittings.get(lesson.name, self.standings), lesson, step)
 
     def by_key(self, catalog: Catalog, courses: Iterable[Course]) -> dict[str, Standing]:
         """Every step that has been tried, also those that have since been renamed or removed."""

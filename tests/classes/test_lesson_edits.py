@@ -111,6 +111,18 @@ def test_an_exam_that_takes_all_of_a_deleted_homework_and_adds_to_it_is_closed_t
     assert ada.step("run", "c/exam/new", code="1").status_code == 403
 
 
+@pytest.mark.parametrize("original", [LAB, PRACTICE], ids=["graded", "practice"])
+def test_a_resit_that_names_the_original_neither_hides_its_progress_nor_shares_it(school, original):
+    school.site.add(original, "c/01-l.yaml")
+    school.site.add(RENAMED, "c/02-resit.yaml")
+    school.assign()
+    ada = school.student("ada")
+    ada.check(RIGHT)
+    school.assign("c/resit")
+    assert ada.progress() == {"c/l/s": {"best_score": 1, "attempts": 1}}
+    assert [row["Points"] for row in school.export("details")] == ["4", "0"]
+
+
 def test_a_rename_that_is_undone_keeps_the_work_under_both_names(school):
     assignment, ada, bob = school.assign(), school.student("ada"), school.student("bob")
     school.site.add(LAB.replace("id: s,", "id: twice, was: s,"))

@@ -9,6 +9,8 @@ from sqlalchemy import MetaData, insert, select
 from app.cli import main
 from app.settings import Settings
 from app.storage.database import Database, Model
+from app.storage.stored_message import StoredMessage
+from app.text.messages import verbatim
 
 IDS = (2, 5, 9)
 _TEXTS = ("", "\\N\t\\.\r\n'\"%s :x 007 é 🪜", "1e3")
@@ -75,4 +77,6 @@ def _value(column, n):
         return None
     if any(key.references(column.table) for key in column.foreign_keys):
         return IDS[-1]
+    if isinstance(column.type, StoredMessage):
+        return verbatim(_TEXTS[n])
     return _JSON[n] if str(column.type) == "JSON" else _VALUES[column.type.python_type][n]
