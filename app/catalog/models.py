@@ -90,6 +90,8 @@ class Lesson:
 
     def keys(self, step: Step) -> list[str]:
         """The step's key, then its former ones."""
+        if not step.was:
+            return [self.key(step)]
         own = [self.course_id, self.id]
         former_keys = ("/".join([*own[: 2 - former.count("/")], former]) for former in step.was)
         return list(dict.fromkeys([self.key(step), *former_keys]))

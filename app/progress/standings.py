@@ -68,8 +68,9 @@ def of_learner(connection: Connection, learner_id: int | None, keys: Sequence[st
 
 def at_step(found: Standings, lesson: Lesson, step: Step) -> Standing:
     """The work under the step's key and its former ones, without the answers to any other kind of step."""
-    tried = (pair for key in lesson.keys(step) if key in found for pair in found[key].items())
-    return sum((standing for kind, standing in tried if kind in step.answer_kinds), UNTRIED)
+    kinds = step.answer_kinds
+    used = [found[key][kind] for key in lesson.keys(step) if key in found for kind in kinds if kind in found[key]]
+    return sum(used[1:], used[0]) if used else UNTRIED
 
 
 def refresh(connection: Connection, places: Iterable[tuple[int, str]]) -> None:

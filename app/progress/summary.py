@@ -42,10 +42,11 @@ class Progress:
 
     def by_key(self, catalog: Catalog, courses: Iterable[Course]) -> dict[str, Standing]:
         """Every step that has been tried, also those that have since been renamed or removed."""
-        found = {key: sum(by_kind.values(), UNTRIED) for key, by_kind in self.standings.items()}
+        found: dict[str, Standing] = {}
         for listed in (lesson for course in courses for lesson in self._lessons_with_work(course)):
             lesson = fresh[1] if (fresh := catalog.lesson(listed.course_id, listed.id)) else listed  # with any edit
             found |= {lesson.key(step): self.of_step(lesson, step) for step in lesson.steps.values()}
+        found |= {key: sum(by_kind.values(), UNTRIED) for key, by_kind in self.standings.items() if key not in found}
         return {key: standing for key, standing in found.items() if standing.attempts}
 
     def of_lesson(self, lesson: Lesson) -> LessonProgress:
