@@ -16,6 +16,12 @@ revision = "0002"
 down_revision = "0001"
 
 _VERDICT = "content_hash, score, feedback, symptom"
+# The kind of step was not noted, so the shape of the answer stands in for it. JSON's first character tells the shape.
+_SHAPE = """
+    CASE substr(CAST(answer AS text), 1, 1)
+        WHEN '"' THEN 'text' WHEN '[' THEN 'list' WHEN '{' THEN 'mapping' ELSE 'nothing'
+    END
+"""
 
 
 def _required(name: str, kind: Any) -> sa.Column[Any]:
@@ -58,6 +64,7 @@ def upgrade() -> None:
     _submissions()
     _marks(offset)
     _best_scores()
+    _assignments()
     _sittings()
     _entries(offset)
     _former_students()
@@ -76,6 +83,7 @@ def _submissions() -> None:
         _required("id", sa.Integer),
         _reference("submissions", "learner_id", "learners"),
         _required("step", sa.String),
+        _required("kind", sa.String),
         _required("answer", sa.JSON),
         _required("arrived_at", sa.DateTime),
         sa.Column("variant", sa.Integer),
@@ -83,7 +91,7 @@ def _submissions() -> None:
         sa.Column("request_key", sa.String),
     )
     columns = "id, learner_id, step, answer, arrived_at, request_key"
-    op.execute(f"INSERT INTO submissions ({columns}) SELECT {columns} FROM attempts")
+    op.execute(f"INSERT INTO submissions ({columns}, kind) SELECT {columns}, {_SHAPE} FROM attempts")
     _index("submissions", "learner_id", "step")
 
 
@@ -126,19 +134,28 @@ def _marks(offset: int) -> None:
 def _best_scores() -> None:
     _table(
         "best_scores",
-        ["learner_id", "step"],
+        ["learner_id", "step", "kind"],
         _reference("best_scores", "learner_id", "learners"),
         _required("step", sa.String),
+        _required("kind", sa.String),
         _required("score", sa.Double),
         _required("attempts", sa.Integer),
         _required("last_at", sa.DateTime),
         sqlite_with_rowid=False,
     )
-    op.execute("""
-        INSERT INTO best_scores (learner_id, step, score, attempts, last_at)
-        SELECT learner_id, step, max(score), count(*), max(arrived_at) FROM attempts GROUP BY learner_id, step
+    op.execute(f"""
+        INSERT INTO best_scores (learner_id, step, kind, score, attempts, last_at)
+        SELECT learner_id, step, {_SHAPE} AS kind, max(score), count(*), max(arrived_at)
+        FROM attempts GROUP BY learner_id, step, kind
     """)
     _filled("best_scores")
+
+
+def _assignments() -> None:
+    with op.batch_alter_table("assignments", table_kwargs={"sqlite_autoincrement": True}) as table:
+        table.drop_column("regraded")
+        table.add_column(sa.Column("graded", sa.Boolean))
+        table.add_column(sa.Column("keys_are_final", sa.Boolean, nullable=False, server_default=sa.false()))
 
 
 def _sittings() -> None:
@@ -166,8 +183,6 @@ def _sittings() -> None:
     """)
     op.execute(statement.bindparams(sa.bindparam("now", datetime.now(UTC).replace(tzinfo=None), sa.DateTime)))
     _index("sittings", "learner_id")
-    op.add_column("assignments", sa.Column("has_practice", sa.Boolean, nullable=False, server_default=sa.true()))
-    op.add_column("assignments", sa.Column("keys_are_final", sa.Boolean, nullable=False, server_default=sa.false()))
 
 
 def _entries(offset: int) -> None:
@@ -180,6 +195,7 @@ def _entries(offset: int) -> None:
         _reference("entries", "submission_id", "submissions"),
         _required("arrived_at", sa.DateTime),
         _required("mark_id", sa.Integer),
+        sa.Column("regraded_with", sa.String),
         sqlite_with_rowid=False,
     )
     _table(
