@@ -2,14 +2,18 @@
 
 from typing import cast
 
-from flask import Blueprint, Flask, abort, current_app, flash, redirect, render_template, url_for
+from flask import Blueprint, Flask, abort, current_app, flash, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
+from app.account_pages import pending_sign_ins
 from app.account_pages.forms import ConfirmationForm, back_to, earlier_refusal, next_page
-from app.account_pages.provider import PendingSignIn, Provider
+from app.account_pages.pending_sign_ins import PendingSignIn
+from app.account_pages.provider import Proof, Provider
+from app.accounts.identities import NoAccountError
+from app.accounts.visitors import Visitor
 from app.text.messages import gettext
-from app.text.refusals import RefusalError
+from app.text.refusals import InvalidError, RefusalError
 from app.web import session
 from app.web.services import services
 
@@ -54,21 +58,45 @@ def sign_in() -> ResponseReturnValue:
 
 @blueprint.get("/oidc/callback")
 def callback() -> ResponseReturnValue:
-    provider, visitor = _provider(), session.visitor()
-    if visitor.username and not provider.pending():  # another tab has signed in meanwhile
-        return redirect(url_for("pages.home"), 303)
-    pending = provider.pending() or PendingSignIn(url_for("pages.home"))
+    provider = _provider()
+    # This is read first, because the cookie is emptied once the visitor's sign-in is found to have ended.
+    pending = pending_sign_ins.current() or PendingSignIn(url_for("pages.home"))
+    visitor, refused = session.visitor(), provider.refusal()
+    if visitor.username and not pending.connecting and not provider.expects_callback():
+        # This is a second tab, or the Back button. They may have just given the provider somebody else's name.
+        flash(gettext("You are already signed in as %(username)s.", username=visitor.username))
+        return redirect(pending.then, 303)
+    if refused:
+        return _start_again(pending, refused)
     try:
-        with services().waiting_room.seat():
-            person = provider.receive()
-        if pending.connecting:
-            session.accounts().connect(visitor, person)
-            flash(gettext("You can now sign in with %(name)s.", name=provider.name))
-        else:
-            session.become(session.accounts().sign_in_as(visitor, person))
+        _complete(provider, pending, visitor)
     except RefusalError as refusal:
         return _start_again(pending, refusal)
     return redirect(pending.then, 303)
+
+
+def _complete(provider: Provider, pending: PendingSignIn, visitor: Visitor) -> None:
+    if not provider.expects_callback():
+        raise InvalidError(gettext("That sign-in has been used, has expired, or began in another browser. Try again."))
+    with services().waiting_room.seat():
+        proof = provider.receive()
+    if pending.connecting:
+        session.accounts().connect(visitor, proof.person)
+        # If this callback comes again, it must not ask them to connect once more.
+        pending_sign_ins.remember(request.args["state"], PendingSignIn(pending.then))
+        flash(gettext("You can now sign in with %(name)s.", name=provider.name))
+    else:
+        pending_sign_ins.finish(_sign_in_or_up(provider, proof, visitor))
+
+
+def _sign_in_or_up(provider: Provider, proof: Proof, visitor: Visitor) -> Visitor:
+    """The settings decide only who gets a new account, so those who have one never wait for userinfo."""
+    try:
+        return session.accounts().sign_in_as(visitor, proof.person, create=False)
+    except NoAccountError:
+        with services().waiting_room.seat():
+            person = provider.admit(proof)
+        return session.accounts().sign_in_as(visitor, person)
 
 
 @blueprint.route("/account/connect", methods=["GET", "POST"])

@@ -1,6 +1,6 @@
 """Ties people at an OpenID Connect provider to accounts, by issuer and subject alone.
 
-Many providers let people choose their name and e-mail address, so those only suggest the name of a new account.
+Many providers let people choose their name and e-mail address, so neither ever opens an existing account.
 """
 
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from app.accounts.models import Identity
 from app.text.messages import gettext
-from app.text.refusals import ConflictError
+from app.text.refusals import ConflictError, NotAllowedError
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,10 @@ class Person:
 
 
 class ConnectedElsewhereError(ConflictError):
+    pass
+
+
+class NoAccountError(NotAllowedError):
     pass
 
 

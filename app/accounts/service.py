@@ -53,14 +53,16 @@ class Accounts:
             throttle.forgive(connection, passwords.username_key(username), self.address)
             return signed_in
 
-    def sign_in_as(self, visitor: Visitor, person: Person) -> Visitor:
-        """For somebody whom the provider vouches for. Their first visit makes an account."""
+    def sign_in_as(self, visitor: Visitor, person: Person, *, create: bool = True) -> Visitor:
+        """For somebody whom the provider vouches for. If they have no account, `create` says whether they get one."""
         for _ in range(_TRIES):  # another request may take the name, or make this account, at the same moment
             with (
                 contextlib.suppress(access.TakenError, identities.ConnectedElsewhereError),
                 self.database.write() as connection,
             ):
                 if (learner_id := identities.owner(connection, person)) is None:
+                    if not create:
+                        raise identities.NoAccountError(gettext("You have no account here."))
                     learner_id = access.create(connection, usernames.free(connection, [person.name])[0])
                     identities.add(connection, learner_id, person)
                 signed_in = self._begin(connection, visitor, learner_id)

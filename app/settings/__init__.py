@@ -9,16 +9,13 @@ from pydantic import BeforeValidator, Field, IPvAnyNetwork, PositiveFloat, Posit
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.settings import paths
+from app.settings.lists import Domains, Names, Values, split_names
 from sandbox.config import RunnerConfig
 from sandbox.protocol import Limits
 
 
 def _default_data() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "rung")
-
-
-def _names(value: object) -> object:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 _Bind = Annotated[str, Field(pattern=r"^.*:\d{1,5}$")]
@@ -41,8 +38,13 @@ class Settings(BaseSettings):
     oidc_issuer: str | None = None
     oidc_client_id: str | None = None
     oidc_client_secret: str | None = None
+    oidc_auth_method: Literal["client_secret_basic", "client_secret_post"] | None = None
+    oidc_scopes: Names = ()
+    oidc_domains: Domains = ()
+    oidc_claim: str | None = None
+    oidc_claim_values: Values = ()
     proxies: Annotated[int, Field(ge=0)] = 1
-    trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_names)] = _LOOPBACK
+    trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(split_names)] = _LOOPBACK
     runner_url: Annotated[str, Field(pattern=r"^http://([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?/?$")] | None = None
     runner_token: Annotated[str, Field(pattern=r"^([A-Za-z0-9_+/=-]{32,})?$")] = ""
     metrics_bind: _Bind | None = None
@@ -50,7 +52,7 @@ class Settings(BaseSettings):
     web_workers: PositiveInt = 1
     web_threads: Annotated[int, Field(ge=4)] = 512
     slots: PositiveInt | None = None
-    preload: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_names)] = ()
+    preload: Names = ()
     cpu_seconds: PositiveFloat = 5
     memory_mb: PositiveInt = 512
     most_cpu_seconds: PositiveFloat = 30
@@ -60,6 +62,12 @@ class Settings(BaseSettings):
     def _runner_has_token(self) -> Self:
         if self.runner_url and not self.runner_token:
             raise ValueError("RUNG_RUNNER_URL needs RUNG_RUNNER_TOKEN, the token that the runners were given")
+        return self
+
+    @model_validator(mode="after")
+    def _claim_has_values(self) -> Self:
+        if bool(self.oidc_claim) != bool(self.oidc_claim_values):
+            raise ValueError("Set RUNG_OIDC_CLAIM and RUNG_OIDC_CLAIM_VALUES together: a claim, and what it must hold")
         return self
 
     def limits(self, seconds: float | None = None, memory_mb: int | None = None) -> Limits:

@@ -1,24 +1,27 @@
 """Sign-in through a real OpenID Connect provider."""
 
-import base64
-import hashlib
-import html
-import re
 import socket
 import sys
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
-import requests
 from flask import Flask
-from sqlalchemy import select
 
 from app.account_pages.provider import Provider
-from app.accounts.models import Learner
 from app.settings import Settings
 from tests.support import provider as providers
 from tests.support.accounts import rung_user, user
 from tests.support.server import PASSWORD, Server
+from tests.support.single_sign_on import (
+    changed,
+    come_back,
+    connect,
+    leave,
+    leave_to_connect,
+    post,
+    query_of,
+    sign_in,
+    usernames,
+)
 
 CALLBACK = "http://localhost/oidc/callback"
 
@@ -37,47 +40,6 @@ def site(make_site, provider):
 @pytest.fixture
 def either_site(make_site, provider, database_url):
     return make_site(database_url=database_url, **provider.register(CALLBACK))
-
-
-def leave(browser, query=""):
-    return browser.get(f"/oidc/signin{query}").location
-
-
-def come_back(browser, callback):
-    return browser.client.get(callback, follow_redirects=True)
-
-
-def sign_in(site, provider, subject):
-    browser = site.browser()
-    come_back(browser, provider.answer(leave(browser), sub=subject))
-    user(browser)  # for the new CSRF token
-    return browser
-
-
-def post(browser, path, **form):
-    return browser.client.post(path, data={"csrf_token": browser.token, **form})
-
-
-def leave_to_connect(browser):
-    page = post(browser, "/account/connect", password=PASSWORD).text
-    return html.unescape(re.search(r'content="0; url=([^"]+)"', page)[1])
-
-
-def connect(browser, provider, subject):
-    return come_back(browser, provider.answer(leave_to_connect(browser), sub=subject))
-
-
-def query_of(address):
-    return dict(parse_qsl(urlsplit(address).query))
-
-
-def changed(address, **parameters):
-    return urlsplit(address)._replace(query=urlencode({**query_of(address), **parameters})).geturl()
-
-
-def usernames(site):
-    with site.services.database.read() as connection:
-        return sorted(connection.scalars(select(Learner.username).where(Learner.username.is_not(None))))
 
 
 def test_a_guest_comes_back_to_their_page_with_an_account_and_their_work(either_site, provider):
@@ -127,22 +89,6 @@ def test_whatever_the_provider_calls_somebody_becomes_a_valid_username(site, pro
     assert user(sign_in(site, provider, "odd")) == username
 
 
-def test_the_code_is_redeemed_with_the_verifier_of_its_challenge(site, provider, monkeypatch):
-    """This provider ignores PKCE, so we check what it is sent."""
-    browser, sent, send = site.browser(), {}, requests.Session.send
-    address = leave(browser)
-    callback = provider.answer(address, sub="ada")
-
-    def record(session, request, **options):
-        sent.update(parse_qsl(request.body or ""))
-        return send(session, request, **options)
-
-    monkeypatch.setattr(requests.Session, "send", record)
-    come_back(browser, callback)
-    challenge = base64.urlsafe_b64encode(hashlib.sha256(sent["code_verifier"].encode()).digest()).decode().rstrip("=")
-    assert (query_of(address)["code_challenge"], query_of(address)["code_challenge_method"]) == (challenge, "S256")
-
-
 def test_a_callback_needs_its_state_and_its_browser(site, provider):
     browser, other = site.browser(), site.browser()
     callback = provider.answer(leave(browser), sub="ada")
@@ -157,7 +103,7 @@ def test_a_replayed_callback_signs_nobody_in_even_with_the_old_cookie_or_a_new_s
     callback = provider.answer(leave(browser), sub="ada")
     cookie = browser.client.get_cookie("rung").value
     come_back(browser, callback)
-    assert "has been used" not in come_back(browser, callback).text  # it is signed in, and is simply led home
+    assert "has been used" not in come_back(browser, callback).text  # it is signed in, and is simply led on
     again.client.set_cookie("rung", cookie)
     assert "has been used" in come_back(again, callback).text
     assert "did not confirm" in come_back(again, changed(callback, state=query_of(leave(again))["state"])).text
@@ -225,11 +171,14 @@ def test_a_disabled_account_stays_shut(site, provider):
     assert (user(browser), usernames(site)) == (None, ["ada"])
 
 
-def test_closing_sign_up_leaves_the_provider_open(make_site, provider):
-    site = make_site(sign_up=False, guests=False, **{**provider.settings, "oidc_issuer": f"{provider.url}/"})
+def test_closed_sign_up_leaves_the_provider_open_to_a_named_domain(make_site, provider):
+    settings = {**provider.settings, "oidc_issuer": f"{provider.url}/", "oidc_domains": "example.edu"}
+    site = make_site(sign_up=False, guests=False, **settings)
+    provider.describe("inside", email="ada@example.edu", email_verified=True)
+    provider.describe("outside", email="bo@example.com", email_verified=True)
     page = site.browser().get("/signup").text
     assert ("/oidc/signin" in page, 'type="password"' in page) == (True, False)
-    assert user(sign_in(site, provider, "ada")) == "ada"
+    assert [user(sign_in(site, provider, subject)) for subject in ("inside", "outside")] == ["ada", None]
 
 
 def test_an_account_is_connected_and_disconnected_with_its_password(either_site, provider):
