@@ -5,8 +5,9 @@ twice or in a second tab proves nothing, but it still leads to the right page.
 """
 
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
-from flask import request, session
+from flask import request, session, url_for
 
 from app.accounts.visitors import Visitor
 from app.web.session import become
@@ -19,6 +20,12 @@ _MOST = 5  # Authlib keeps no more secrets than this, and a cookie holds only 4 
 class PendingSignIn:
     then: str
     connecting: bool = False
+
+    @property
+    def link_token(self) -> str | None:
+        """The token of the one-time link on whose page the sign-in began, if it began on one."""
+        path, prefix = urlsplit(self.then).path, url_for("classes.welcome", token="")
+        return path.removeprefix(prefix) if path.startswith(prefix) else None
 
 
 def remember(state: str, pending: PendingSignIn) -> None:

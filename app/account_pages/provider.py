@@ -49,6 +49,7 @@ class Provider:
         self._settings = settings
         self.issuer = str(settings.oidc_issuer).rstrip("/")
         self.name = _checked_host(self.issuer)
+        self.takes_newcomers = admission.is_open_to_some(settings)
         try:
             from authlib.integrations.flask_client import OAuth
         except ImportError:
@@ -96,7 +97,12 @@ class Provider:
 
     def receive(self) -> Proof:
         """Who the browser that has come back is."""
+        if not self.expects_callback():
+            raise provider_errors.used_or_expired()
         with self._explained(request.args.get("code"), self._trip().get("code_verifier")):
+            # Authlib would keep the keys until it meets a new key id. It would go on trusting a withdrawn key, and miss
+            # one that is replaced under the same id.
+            self._client.fetch_jwk_set(force=True)
             self._client.client_kwargs["token_endpoint_auth_method"] = self._auth_method()
             token = self._client.authorize_access_token()
             claims = token.get("userinfo") if "id_token" in token else None  # Authlib's name for the token's claims
@@ -113,7 +119,7 @@ class Provider:
         claims = _combined(proof.claims, userinfo or {})
         if objections := admission.objections(self._settings, claims):
             details = "; ".join(objection.detail for objection in objections)
-            log.warning("%.255r at %s gets no account: %s.", proof.person.subject, self.issuer, details)
+            log.warning("The settings give somebody at %s no new account: %s.", self.issuer, details)
             session["turned_away"] = True
             if userinfo is None and any(objection.missing for objection in objections):
                 raise provider_errors.unconfirmed(self.name)  # what is missing may have been in the userinfo
@@ -143,19 +149,19 @@ class Provider:
     @contextlib.contextmanager
     def _explained(self, *secrets: str | None) -> Iterator[None]:
         """Logs why a request to the provider failed, without these secrets, and refuses the sign-in."""
-        from authlib.common.errors import AuthlibBaseError
-        from joserfc.errors import JoseError
-        from requests import ConnectionError, HTTPError, RequestException, Timeout
+        from requests import ConnectionError, HTTPError, Timeout
 
         try:
             yield
-        except (AuthlibBaseError, JoseError, RequestException, ValueError, RuntimeError) as error:
-            hint = ""
-            if getattr(error, "error", None) in ("invalid_client", "unauthorized_client"):
+        except Exception as error:  # on a malformed reply, Authlib raises whatever its code runs into
+            code, hint = getattr(error, "error", None), ""
+            if code in ("invalid_client", "unauthorized_client"):
                 hint = f". Rung used {self._auth_method()}. Check RUNG_OIDC_CLIENT_SECRET and RUNG_OIDC_AUTH_METHOD."
             log.error("A sign-in through %s failed: %s%s", self.issuer, self._reason(error, *secrets), hint)
             if isinstance(error, ConnectionError | HTTPError | Timeout):
                 raise provider_errors.unreachable(self.name) from None
+            if code == "invalid_grant":
+                raise provider_errors.used_or_expired() from None
             raise provider_errors.unconfirmed(self.name) from None
 
     def _reason(self, error: Exception, *secrets: str | None) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from urllib.parse import quote, quote_plus
 
 from app.text.messages import gettext
-from app.text.refusals import NotAllowedError, OtherServiceError, RefusalError
+from app.text.refusals import InvalidError, NotAllowedError, OtherServiceError, RefusalError
 
 _LONGEST_REASON = 500
 
@@ -31,14 +31,18 @@ def reason_for(error: Exception) -> str:
     response = getattr(error, "response", None)
     with contextlib.suppress(ValueError):
         if response is not None and isinstance(body := response.json(), dict):
-            return f"{error} {reason_in(body)}"
-    return str(error)
+            return f"{type(error).__name__}: {error} {reason_in(body)}"
+    return f"{type(error).__name__}: {error}"
 
 
 def callback_refusal(error: str, name: str) -> RefusalError:
     if error == "access_denied":
         return NotAllowedError(gettext("The sign-in at %(name)s was cancelled, or refused there.", name=name))
     return unreachable(name) if error == "temporarily_unavailable" else unconfirmed(name)
+
+
+def used_or_expired() -> RefusalError:
+    return InvalidError(gettext("That sign-in has been used, has expired, or began in another browser. Try again."))
 
 
 def unreachable(name: str) -> RefusalError:

@@ -10,10 +10,13 @@ from app.account_pages import pending_sign_ins
 from app.account_pages.forms import ConfirmationForm, back_to, earlier_refusal, next_page
 from app.account_pages.pending_sign_ins import PendingSignIn
 from app.account_pages.provider import Proof, Provider
-from app.accounts.identities import NoAccountError
+from app.accounts import links
+from app.accounts.identities import NoAccountError, Person
 from app.accounts.visitors import Visitor
+from app.classes import service
+from app.grading import joining
 from app.text.messages import gettext
-from app.text.refusals import InvalidError, RefusalError
+from app.text.refusals import RefusalError
 from app.web import session
 from app.web.services import services
 
@@ -58,10 +61,9 @@ def sign_in() -> ResponseReturnValue:
 
 @blueprint.get("/oidc/callback")
 def callback() -> ResponseReturnValue:
-    provider = _provider()
-    # This is read first, because the cookie is emptied once the visitor's sign-in is found to have ended.
+    provider, visitor = _provider(), session.visitor()
     pending = pending_sign_ins.current() or PendingSignIn(url_for("pages.home"))
-    visitor, refused = session.visitor(), provider.refusal()
+    refused = provider.refusal()
     if visitor.username and not pending.connecting and not provider.expects_callback():
         # This is a second tab, or the Back button. They may have just given the provider somebody else's name.
         flash(gettext("You are already signed in as %(username)s.", username=visitor.username))
@@ -69,34 +71,50 @@ def callback() -> ResponseReturnValue:
     if refused:
         return _start_again(pending, refused)
     try:
-        _complete(provider, pending, visitor)
+        then = _complete(provider, pending, visitor)
     except RefusalError as refusal:
         return _start_again(pending, refusal)
-    return redirect(pending.then, 303)
+    # If this callback comes again, it leads to the same page, and asks for nothing more.
+    pending_sign_ins.remember(request.args["state"], PendingSignIn(then))
+    return redirect(then, 303)
 
 
-def _complete(provider: Provider, pending: PendingSignIn, visitor: Visitor) -> None:
-    if not provider.expects_callback():
-        raise InvalidError(gettext("That sign-in has been used, has expired, or began in another browser. Try again."))
+def _complete(provider: Provider, pending: PendingSignIn, visitor: Visitor) -> str:
+    """Connects the account or signs the browser in, and gives the page to go on to."""
     with services().waiting_room.seat():
         proof = provider.receive()
     if pending.connecting:
         session.accounts().connect(visitor, proof.person)
-        # If this callback comes again, it must not ask them to connect once more.
-        pending_sign_ins.remember(request.args["state"], PendingSignIn(pending.then))
         flash(gettext("You can now sign in with %(name)s.", name=provider.name))
-    else:
-        pending_sign_ins.finish(_sign_in_or_up(provider, proof, visitor))
-
-
-def _sign_in_or_up(provider: Provider, proof: Proof, visitor: Visitor) -> Visitor:
-    """The settings decide only who gets a new account, so those who have one never wait for userinfo."""
+        return pending.then
     try:
-        return session.accounts().sign_in_as(visitor, proof.person, create=False)
+        pending_sign_ins.finish(session.accounts().sign_in_as(visitor, proof.person, create=False))
     except NoAccountError:
+        return _let_newcomer_in(provider, proof, pending, visitor)
+    return pending.then
+
+
+def _let_newcomer_in(provider: Provider, proof: Proof, pending: PendingSignIn, visitor: Visitor) -> str:
+    """Somebody to whom the settings give no account still gets the one that their one-time link opens."""
+    try:
         with services().waiting_room.seat():
             person = provider.admit(proof)
-        return session.accounts().sign_in_as(visitor, person)
+    except RefusalError:
+        if not pending.link_token:
+            raise
+        return _use_link(visitor, pending.link_token, proof.person)
+    pending_sign_ins.finish(session.accounts().sign_in_as(visitor, person))
+    return pending.then
+
+
+def _use_link(visitor: Visitor, token: str, person: Person) -> str:
+    with services().database.read() as connection:
+        account = links.holder(connection, token)
+        joining.require_link_admits(connection, account.id)
+        classes = service.taken_by(connection, account.id)
+    pending_sign_ins.finish(session.accounts().use_link_as(visitor, token, person))
+    flash(gettext("You are signed in. Your username is %(username)s.", username=account.username))
+    return url_for("classes.overview", class_id=classes[0].id) if classes else url_for("pages.home")
 
 
 @blueprint.route("/account/connect", methods=["GET", "POST"])

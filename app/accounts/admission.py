@@ -27,6 +27,10 @@ class Objection:
     """Whether a claim is absent, as opposed to holding something else."""
 
 
+def is_open_to_some(settings: Settings) -> bool:
+    return bool(settings.sign_up or settings.oidc_domains or settings.oidc_claim)
+
+
 def objections(settings: Settings, claims: Claims) -> list[Objection]:
     """Why this person gets no account. The list is empty if they fit either the domains or the claim."""
     if "*" in settings.oidc_domains:
@@ -39,7 +43,7 @@ def objections(settings: Settings, claims: Claims) -> list[Objection]:
         # People can often type any address into their profile, so a list of addresses needs the same proof.
         untrusted = _untrusted_address(provider, claims) if settings.oidc_claim == "email" else None
         found.append(untrusted or _other_value(provider, settings.oidc_claim, settings.oidc_claim_values, claims))
-    if not found and not settings.sign_up:
+    if not is_open_to_some(settings):
         message = gettext("You have no account here, and this server does not take new ones. Ask whoever runs it.")
         return [Objection(message, "RUNG_SIGN_UP is false, and neither RUNG_OIDC_DOMAINS nor RUNG_OIDC_CLAIM is set")]
     return [] if None in found else [objection for objection in found if objection]

@@ -75,12 +75,16 @@ class Accounts:
         """Sets the password, signs in, and closes the other ways into the account."""
         passwords.check_strength(password)
         with self.database.read() as connection:
-            learner_id = links.holder(connection, token).id  # before the costly hash
+            links.holder(connection, token)  # before the costly hash
         password_hash = passwords.hashed(password)
         with self.database.write() as connection:
-            signed_in = self._begin(connection, visitor, learner_id)
-            links.spend(connection, token)
-            access.start_afresh(connection, learner_id, password_hash, but=signed_in.token_hash)
+            return self._enter_by_link(connection, visitor, token, password_hash)
+
+    def use_link_as(self, visitor: Visitor, token: str, person: Person) -> Visitor:
+        """Like `use_link`, but the provider becomes the only way into the account."""
+        with self.database.write() as connection:
+            signed_in = self._enter_by_link(connection, visitor, token, None)
+            identities.add(connection, writer(connection, signed_in), person)
             return signed_in
 
     def repeat_sign_in(self, token_hash: str) -> Visitor | None:
@@ -147,7 +151,7 @@ class Accounts:
         """Unlike a check, a change to the account must not outlast the sign-in that asked for it."""
         with self.database.write() as connection:
             learner_id = writer(connection, visitor)
-            if not recognise(connection, visitor.token, signed_in=True):
+            if not (visitor.username and recognise(connection, visitor.token, signed_in=True)):
                 raise sign_in_ended()
             yield connection, learner_id
 
@@ -163,6 +167,13 @@ class Accounts:
         if not passwords.verify(row.password_hash if row else None, password) or row is None:
             raise wrong
         return row.id, row.password_hash
+
+    def _enter_by_link(self, connection: Connection, before: Visitor, token: str, password_hash: str | None) -> Visitor:
+        learner_id = links.holder(connection, token).id
+        signed_in = self._begin(connection, before, learner_id)
+        links.spend(connection, token)
+        access.start_afresh(connection, learner_id, password_hash, but=signed_in.token_hash)
+        return signed_in
 
     def _begin(self, connection: Connection, before: Visitor, learner_id: int) -> Visitor:
         """A sign-in gets a new token. A guest's work moves to the account, and so does any still in flight.

@@ -106,7 +106,7 @@ def test_a_replayed_callback_signs_nobody_in_even_with_the_old_cookie_or_a_new_s
     assert "has been used" not in come_back(browser, callback).text  # it is signed in, and is simply led on
     again.client.set_cookie("rung", cookie)
     assert "has been used" in come_back(again, callback).text
-    assert "did not confirm" in come_back(again, changed(callback, state=query_of(leave(again))["state"])).text
+    assert "has been used" in come_back(again, changed(callback, state=query_of(leave(again))["state"])).text
     assert (user(browser), user(again)) == ("ada", None)
 
 
@@ -212,7 +212,8 @@ def test_a_reset_ends_a_connection_and_one_in_the_making(site, provider):
     connect(browser, provider, "done")
     callback = provider.answer(leave_to_connect(browser), sub="begun")
     assert "disconnected" in rung_user(site, "reset", "bo").stderr
-    come_back(browser, callback)
+    page = come_back(browser, callback)
+    assert ("Your sign-in has ended" in page.text, page.request.args["next"]) == (True, "/account/connect")
     assert [user(sign_in(site, provider, subject)) for subject in ("done", "begun")] == ["done", "begun"]
 
 

@@ -5,9 +5,11 @@ import string
 import time
 
 import pytest
+import requests
 
 from tests.support import strict_provider
-from tests.support.accounts import rung_user, user
+from tests.support.accounts import rung_user, token_in, user
+from tests.support.school import School, send
 from tests.support.single_sign_on import (
     changed,
     come_back,
@@ -86,7 +88,7 @@ def test_the_provider_refuses_the_code_without_its_verifier(site, provider, capl
     with browser.client.session_transaction() as cookie:
         cookie[f"_state_oidc_{query_of(address)['state']}"]["data"]["code_verifier"] = verifier
         cookie.modified = True
-    assert "did not confirm" in come_back(browser, provider.answer(address, sub="1001")).text
+    assert "Try again" in come_back(browser, provider.answer(address, sub="1001")).text
     assert ("invalid_grant" in caplog.text, usernames(site)) == (True, [])
 
 
@@ -162,6 +164,37 @@ def test_userinfo_is_not_asked_for_somebody_who_has_an_account(site, provider, c
     assert (user(sign_in(site, provider, "1001")), logged(caplog)) == ("ada", [])
 
 
+@pytest.mark.parametrize("path", ["/.well-known/openid-configuration", "/jwks", "/token"])
+@pytest.mark.parametrize(("status", "body"), [(503, "<html>"), (200, {"error": "maintenance"}), (200, [1])])
+def test_sign_in_works_again_once_the_provider_is_back(site, provider, caplog, path, status, body):
+    browser = site.browser()
+    provider.reply(path, status, body)
+    address = leave(browser, "?next=/one")
+    page = come_back(browser, provider.answer(address, sub="1001") if address.startswith(provider.url) else address)
+    assert ("Try again" in page.text, page.request.full_path, len(logged(caplog))) == (True, "/signin?next=/one", 1)
+    provider.arrange(replies={})
+    come_back(browser, provider.answer(leave(browser), sub="1001"))
+    assert user(browser) == "ada"
+
+
+def test_a_new_key_works_at_once_whether_its_name_is_new_or_not(site, provider):
+    assert user(sign_in(site, provider, "1001")) == "ada"
+    for key_id in ("second", "second", "third"):
+        browser = site.browser()
+        callback = provider.answer(leave(browser), sub="1001")
+        provider.replace_key(key_id)
+        come_back(browser, callback)
+        assert user(browser) == "ada"
+
+
+def test_a_key_that_the_provider_has_withdrawn_is_trusted_no_longer(site, provider):
+    others = requests.get(f"{provider.url}/jwks", timeout=60).json()
+    provider.replace_key("withdrawn")
+    assert user(sign_in(site, provider, "1001")) == "ada"
+    provider.reply("/jwks", 200, others)
+    assert user(sign_in(site, provider, "1001")) is None
+
+
 # Who gets an account
 
 
@@ -173,6 +206,7 @@ def test_closed_sign_up_is_closed_and_a_guest_who_is_turned_away_keeps_their_wor
     assert "does not take new ones" in come_back(guest, provider.answer(leave(guest), sub="1001")).text
     assert (usernames(site), guest.progress()["c/l/s"]["best_score"]) == ([], 1)
     assert "RUNG_OIDC_DOMAINS" in caplog.text
+    assert "does not take new accounts" in guest.get("/signup").text
 
 
 def test_a_group_gets_in_once_its_scope_is_asked_for(closed_site, provider, caplog):
@@ -180,7 +214,7 @@ def test_a_group_gets_in_once_its_scope_is_asked_for(closed_site, provider, capl
     rule = {"oidc_claim": "groups", "oidc_claim_values": "Data 101"}
     username, page = try_signing_in(closed_site(**rule), provider)
     assert (username, "does not list you" in page) == (None, True)
-    assert f"'1001' at {provider.url} gets no account: the claim 'groups' is missing" in caplog.text
+    assert f"somebody at {provider.url} no new account: the claim 'groups' is missing" in caplog.text
     assert user(sign_in(closed_site(**rule, oidc_scopes="groups"), provider, "1001")) == "ada"
 
 
@@ -227,6 +261,81 @@ def test_somebody_who_is_turned_away_is_asked_for_their_account_anew(closed_site
     first = leave(browser)
     come_back(browser, provider.answer(first, sub="1001"))
     assert [query_of(address).get("prompt") for address in (first, leave(browser))] == [None, "login"]
+
+
+# One-time links
+
+
+def test_a_one_time_link_lets_one_person_in_whom_the_settings_do_not(make_site, provider, database_url):
+    site = make_site(sign_up=False, database_url=database_url, **provider.register())
+    link = f"/welcome/{token_in(rung_user(site, 'add', 'bo'))}"
+    first, second = site.browser(), site.browser()
+    callbacks = provider.answer(leave(first, f"?next={link}"), sub="1001"), leave(second, f"?next={link}")
+    assert "Your username is bo." in come_back(first, callbacks[0]).text
+    assert first.get(callbacks[0]).location == "/"
+    assert "This link has been used" in come_back(second, provider.answer(callbacks[1], sub="1002")).text
+    assert [user(sign_in(site, provider, subject)) for subject in ("1001", "1002")] == ["bo", None]
+    assert (user(first), user(second), usernames(site)) == ("bo", None, ["bo"])
+
+
+def test_a_rosters_link_gives_its_place_unless_the_class_is_archived(site, closed_site, provider):
+    school = School(site)
+    [link] = school.enrol("Name,Username\nBo Berg,bo")
+    browser = closed_site().browser()
+    school.archive()
+    come_back(browser, provider.answer(leave(browser, f"?next={link}"), sub="1001"))
+    assert user(browser) is None
+    school.archive(False)
+    assert school.name in come_back(browser, provider.answer(leave(browser, f"?next={link}"), sub="1001")).text
+    assert user(browser) == "bo"
+
+
+def test_somebody_whom_the_settings_let_in_chooses_what_their_link_is_for(site, provider):
+    school = School(site)
+    [link] = school.enrol("Name,Username\nBo Berg,bo")
+    browser = site.browser()
+    assert come_back(browser, provider.answer(leave(browser, f"?next={link}"), sub="1001")).request.path == link
+    assert user(browser) == "ada"
+    assert school.name in browser.get(send(browser, link, own_account="").location).text
+
+
+def test_the_join_link_of_a_class_gives_nobody_an_account(site, closed_site, provider):
+    link, browser = School(site).join_link, closed_site().browser()
+    page = come_back(browser, provider.answer(leave(browser, f"?next={link}"), sub="1001"))
+    assert ("does not take new ones" in page.text, usernames(site)) == (True, ["teacher"])
+
+
+# After a sign-in has ended
+
+
+def end_sign_ins(site, username):
+    rung_user(site, "disable", username), rung_user(site, "enable", username)
+
+
+@pytest.mark.parametrize("ends", ["before leaving", "while away"])
+@pytest.mark.parametrize(("subject", "username", "steps"), [("1001", "ada", ["c/l/s"]), ("1002", "ada2", [])])
+def test_an_ended_sign_in_gives_way_to_whoever_signs_in(site, provider, ends, subject, username, steps):
+    site.add("title: T\nsteps:\n- {id: s, kind: code, solution: print(1)}")
+    browser = sign_in(site, provider, "1001")
+    browser.check("print(1)")
+    if ends == "before leaving":
+        end_sign_ins(site, "ada")
+    address = leave(browser, "?next=/learn/c/l/s")
+    end_sign_ins(site, "ada")
+    assert come_back(browser, provider.answer(address, sub=subject)).request.path == "/learn/c/l/s"
+    assert (user(browser), list(browser.progress())) == (username, steps)
+
+
+@pytest.mark.parametrize(
+    ("answer", "told"), [({"error": "access_denied"}, "was cancelled"), ({"sub": "1002"}, "does not take new ones")]
+)
+def test_a_failed_sign_in_leaves_an_ended_one_ended(site, closed_site, provider, answer, told):
+    cookie = sign_in(site, provider, "1001").client.get_cookie("rung").value
+    browser = closed_site().browser()
+    browser.client.set_cookie("rung", cookie)
+    end_sign_ins(site, "ada")
+    assert told in come_back(browser, provider.answer(leave(browser), **answer)).text
+    assert browser.get("/api/progress").status_code == 401
 
 
 # Twice, late, and from a second tab

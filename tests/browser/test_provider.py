@@ -1,6 +1,7 @@
 """Sign-in through a real OpenID Connect provider, under the browser's own rules for cookies and redirects."""
 
 import re
+import subprocess
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -8,7 +9,15 @@ from playwright.sync_api import expect
 from app.settings import paths
 from tests.browser.pages import CODE_STEP
 from tests.support import provider as providers
-from tests.support.server import PASSWORD, Server
+from tests.support import strict_provider
+from tests.support.server import PASSWORD, RUNG, Server
+
+LESSONS = paths.PACKAGE.parent / "tests/browser/tour"
+
+
+def sign_in_there(tab, subject):
+    tab("input[name=sub]").fill(subject)
+    tab.page.get_by_role("button", name="Authorize").click()
 
 
 def test_a_learner_signs_in_through_the_provider_and_another_connects_it(new_tab, tmp_path):
@@ -16,12 +25,7 @@ def test_a_learner_signs_in_through_the_provider_and_another_connects_it(new_tab
         # To the browser, localhost and the provider's 127.0.0.1 are different sites.
         return new_tab(base_url=f"http://localhost:{server.port}")
 
-    def sign_in_there(tab, subject):
-        tab("input[name=sub]").fill(subject)
-        tab.page.get_by_role("button", name="Authorize").click()
-
-    lessons = paths.PACKAGE.parent / "tests/browser/tour"
-    with providers.running() as provider, Server(tmp_path / "data", lessons, **provider.settings) as server:
+    with providers.running() as provider, Server(tmp_path / "data", LESSONS, **provider.settings) as server:
         ada = open_tab().open(CODE_STEP)
         ada.write("print('mine')")
         ada.saved()
@@ -45,3 +49,45 @@ def test_a_learner_signs_in_through_the_provider_and_another_connects_it(new_tab
         expect(elsewhere(".menu .name")).to_have_text("bo")
         for tab in (ada, bo, elsewhere):
             tab.page.goto("about:blank")
+
+
+def test_two_tabs_the_back_button_and_an_ended_sign_in_all_lead_to_the_learners_work(new_tab, tmp_path):
+    def leave(tab):
+        tab.page.get_by_role("link", name="Continue with 127.0.0.1").click()
+
+    def expect_work(tab):
+        tab.arrive(f"{site}{CODE_STEP}")
+        expect(tab(".menu .name")).to_have_text("ada")
+        assert tab.code() == "print('mine')"
+
+    with strict_provider.running() as provider:
+        provider.arrange(userinfo={"email": "ada@example.edu", "email_verified": True})
+        server = Server(tmp_path / "data", LESSONS, sign_up=False, oidc_domains="example.edu")
+        site = f"http://localhost:{server.port}"
+        server.configure(**provider.register(callback=f"{site}/oidc/callback"))
+        with server:
+            first = new_tab(base_url=site).open(CODE_STEP)
+            first.write("print('mine')")
+            first.saved()
+            second = new_tab(beside=first)
+            for tab in (first, second):
+                leave(tab.open(f"/signin?next={CODE_STEP}"))
+                tab("input[name=sub]").wait_for()
+            for tab in (first, second):
+                sign_in_there(tab, "1001")
+                expect_work(tab)
+            expect(second("#notices")).to_contain_text("You are already signed in as ada.")
+            second.page.goto("about:blank")
+
+            first.requests_may_fail = True  # the provider refuses to show its own finished form
+            first.page.go_back()
+            first.page.go_back()
+            leave(first)
+            expect_work(first)
+
+            for command in ("disable", "enable"):
+                subprocess.run([RUNG, "user", command, "ada", "--data", server.data], check=True)
+            first.page.reload()
+            leave(first)
+            expect_work(first)
+            first.page.goto("about:blank")

@@ -30,8 +30,13 @@ class Server:
         reservation = contextlib.ExitStack()
         weakref.finalize(self, reservation.close)
         self.port = reserve_port(reservation)
-        self._environment = {**os.environ, **{f"RUNG_{name.upper()}": str(value) for name, value in settings.items()}}
+        self._environment = dict(os.environ)
+        self.configure(**settings)
         self._learners: list[Learner] = []
+
+    def configure(self, **settings: object) -> None:
+        """They hold from the next start."""
+        self._environment.update({f"RUNG_{name.upper()}": str(value) for name, value in settings.items()})
 
     def start(self) -> None:
         """After a stop, it comes back on the same port."""

@@ -13,7 +13,7 @@ from tests.support import unavailable
 
 CALLBACK = "http://localhost/oidc/callback"
 SECRET = "a secret+with/all%20of:these&signs="
-_INSTALL = Path(__file__).parents[2] / "scripts/oidc-provider/install"
+_SCRIPTS = Path(__file__).parents[2] / "scripts"
 
 
 class StrictProvider:
@@ -33,6 +33,10 @@ class StrictProvider:
     def reply(self, path, status, body):
         """Makes an endpoint answer with this instead."""
         self.arrange(replies={path: [status, body if isinstance(body, str) else json.dumps(body)]})
+
+    def replace_key(self, key_id):
+        """From now on it signs with a new key of this name, and publishes no other."""
+        requests.put(f"{self.url}/key", json={"kid": key_id}, timeout=60).raise_for_status()
 
     def register(self, method="client_secret_basic", callback=CALLBACK):
         """The settings for a new client, which has to authenticate in this way."""
@@ -56,9 +60,9 @@ class StrictProvider:
 def running():
     if not (shutil.which("node") and shutil.which("npm")):
         unavailable("Node and npm are not installed")
-    with _INSTALL.open() as lock:  # several test files may start at once
+    with (_SCRIPTS / "oidc-provider/package.json").open() as lock:  # several test files may start at once
         fcntl.flock(lock, fcntl.LOCK_EX)
-        subprocess.run([_INSTALL], check=True)
+        subprocess.run([_SCRIPTS / "install-npm", _SCRIPTS / "oidc-provider"], check=True)
     command = ["node", Path(__file__).with_suffix(".mjs")]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         url = next((line.split()[1] for line in process.stdout if line.startswith("issuer ")), None)
