@@ -51,7 +51,7 @@ def test_a_learner_signs_in_through_the_provider_and_another_connects_it(new_tab
             tab.page.goto("about:blank")
 
 
-def test_two_tabs_the_back_button_and_an_ended_sign_in_all_lead_to_the_learners_work(new_tab, tmp_path):
+def test_an_outsider_is_told_why_and_a_learner_finds_their_work_by_every_way_in(new_tab, tmp_path):
     def leave(tab):
         tab.page.get_by_role("link", name="Continue with 127.0.0.1").click()
 
@@ -61,11 +61,18 @@ def test_two_tabs_the_back_button_and_an_ended_sign_in_all_lead_to_the_learners_
         assert tab.code() == "print('mine')"
 
     with strict_provider.running() as provider:
-        provider.arrange(userinfo={"email": "ada@example.edu", "email_verified": True})
         server = Server(tmp_path / "data", LESSONS, sign_up=False, oidc_domains="example.edu")
         site = f"http://localhost:{server.port}"
         server.configure(**provider.register(callback=f"{site}/oidc/callback"))
         with server:
+            provider.arrange(userinfo={"email": f"{'long' * 15}@example.com", "email_verified": True})
+            outsider = new_tab(base_url=site, viewport={"width": 360, "height": 640}).open("/oidc/signin")
+            sign_in_there(outsider, "1002")
+            expect(outsider("[role=alert]")).to_contain_text("do not get an account here")
+            assert list(outsider.faults()) == []
+            outsider.page.goto("about:blank")
+
+            provider.arrange(userinfo={"email": "ada@example.edu", "email_verified": True})
             first = new_tab(base_url=site).open(CODE_STEP)
             first.write("print('mine')")
             first.saved()
