@@ -75,16 +75,17 @@ class Accounts:
         """Sets the password, signs in, and closes the other ways into the account."""
         passwords.check_strength(password)
         with self.database.read() as connection:
-            links.holder(connection, token)  # before the costly hash
+            learner_id = links.holder(connection, token).id  # before the costly hash
         password_hash = passwords.hashed(password)
         with self.database.write() as connection:
-            return self._enter_by_link(connection, visitor, token, password_hash)
+            return self._enter_by_link(connection, visitor, learner_id, token, password_hash)
 
     def use_link_as(self, visitor: Visitor, token: str, person: Person) -> Visitor:
         """Like `use_link`, but the provider becomes the only way into the account."""
         with self.database.write() as connection:
-            signed_in = self._enter_by_link(connection, visitor, token, None)
-            identities.add(connection, writer(connection, signed_in), person)
+            learner_id = links.holder(connection, token).id
+            signed_in = self._enter_by_link(connection, visitor, learner_id, token, None)
+            identities.add(connection, learner_id, person)
             return signed_in
 
     def repeat_sign_in(self, token_hash: str) -> Visitor | None:
@@ -168,8 +169,9 @@ class Accounts:
             raise wrong
         return row.id, row.password_hash
 
-    def _enter_by_link(self, connection: Connection, before: Visitor, token: str, password_hash: str | None) -> Visitor:
-        learner_id = links.holder(connection, token).id
+    def _enter_by_link(
+        self, connection: Connection, before: Visitor, learner_id: int, token: str, password_hash: str | None
+    ) -> Visitor:
         signed_in = self._begin(connection, before, learner_id)
         links.spend(connection, token)
         access.start_afresh(connection, learner_id, password_hash, but=signed_in.token_hash)
