@@ -2,12 +2,19 @@
 
 from typing import cast
 
-from flask import Blueprint, Flask, abort, current_app, flash, redirect, render_template, url_for
+from flask import Blueprint, Flask, abort, current_app, flash, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
+from app.account_pages import pending_sign_ins
 from app.account_pages.forms import ConfirmationForm, back_to, earlier_refusal, next_page
-from app.account_pages.provider import PendingSignIn, Provider
+from app.account_pages.pending_sign_ins import PendingSignIn
+from app.account_pages.provider import Proof, Provider
+from app.accounts import links
+from app.accounts.identities import NoAccountError, Person
+from app.accounts.visitors import Visitor
+from app.classes import service
+from app.grading import joining
 from app.text.messages import gettext
 from app.text.refusals import RefusalError
 from app.web import session
@@ -55,20 +62,59 @@ def sign_in() -> ResponseReturnValue:
 @blueprint.get("/oidc/callback")
 def callback() -> ResponseReturnValue:
     provider, visitor = _provider(), session.visitor()
-    if visitor.username and not provider.pending():  # another tab has signed in meanwhile
-        return redirect(url_for("pages.home"), 303)
-    pending = provider.pending() or PendingSignIn(url_for("pages.home"))
+    pending = pending_sign_ins.current() or PendingSignIn(url_for("pages.home"))
+    refused = provider.refusal()
+    if visitor.username and not pending.connecting and not provider.expects_callback():
+        # This is a second tab, or the Back button. They may have just given the provider somebody else's name.
+        flash(gettext("You are already signed in as %(username)s.", username=visitor.username))
+        return redirect(pending.then, 303)
+    if refused:
+        return _start_again(pending, refused)
     try:
-        with services().waiting_room.seat():
-            person = provider.receive()
-        if pending.connecting:
-            session.accounts().connect(visitor, person)
-            flash(gettext("You can now sign in with %(name)s.", name=provider.name))
-        else:
-            session.become(session.accounts().sign_in_as(visitor, person))
+        then = _complete(provider, pending, visitor)
     except RefusalError as refusal:
         return _start_again(pending, refusal)
-    return redirect(pending.then, 303)
+    # If this callback comes again, it leads to the same page, and asks for nothing more.
+    pending_sign_ins.remember(request.args["state"], PendingSignIn(then))
+    return redirect(then, 303)
+
+
+def _complete(provider: Provider, pending: PendingSignIn, visitor: Visitor) -> str:
+    """Connects the account or signs the browser in, and gives the page to go on to."""
+    with services().waiting_room.seat():
+        proof = provider.receive()
+    if pending.connecting:
+        session.accounts().connect(visitor, proof.person)
+        flash(gettext("You can now sign in with %(name)s.", name=provider.name))
+        return pending.then
+    try:
+        pending_sign_ins.finish(session.accounts().sign_in_as(visitor, proof.person, create=False))
+    except NoAccountError:
+        return _let_newcomer_in(provider, proof, pending, visitor)
+    return pending.then
+
+
+def _let_newcomer_in(provider: Provider, proof: Proof, pending: PendingSignIn, visitor: Visitor) -> str:
+    """Somebody to whom the settings give no account still gets the one that their one-time link opens."""
+    try:
+        with services().waiting_room.seat():
+            person = provider.admit(proof)
+    except RefusalError:
+        if not pending.link_token:
+            raise
+        return _use_link(visitor, pending.link_token, proof.person)
+    pending_sign_ins.finish(session.accounts().sign_in_as(visitor, person))
+    return pending.then
+
+
+def _use_link(visitor: Visitor, token: str, person: Person) -> str:
+    with services().database.read() as connection:
+        account = links.holder(connection, token)
+        joining.require_link_admits(connection, account.id)
+        classes = service.taken_by(connection, account.id)
+    pending_sign_ins.finish(session.accounts().use_link_as(visitor, token, person))
+    flash(gettext("You are signed in. Your username is %(username)s.", username=account.username))
+    return url_for("classes.overview", class_id=classes[0].id) if classes else url_for("pages.home")
 
 
 @blueprint.route("/account/connect", methods=["GET", "POST"])
