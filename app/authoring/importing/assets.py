@@ -7,7 +7,7 @@ import itertools
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from app.authoring.importing.report import Report, Topic
@@ -29,10 +29,14 @@ class RefusedFileError(Exception):
 class Assets:
     """Holds everything in memory until the lesson is known to load."""
 
-    def __init__(self, source: Path, course: Path, lesson_id: str, report: Report) -> None:
+    def __init__(
+        self, source: Path, course: Path, lesson_id: str, report: Report, withheld: Iterable[str] = ()
+    ) -> None:
+        """`withheld` names the files and folders in `source` that learners must not get."""
         self._source, self._course = source.resolve(), course.resolve()
         self._lesson_id = lesson_id
         self._report = report
+        self._withheld = [os.path.realpath(source / name) for name in withheld if name.isprintable()]
         self.contents: dict[str, bytes] = {}
         self.data: dict[str, str] = {}
         """For each file that the code names, its path in the course."""
@@ -57,6 +61,8 @@ class Assets:
                 raise RefusedFileError("is not in the notebook's folder")
             if _GIVES_AWAY.search(str(relative)) or _GIVES_AWAY.search(path.name):
                 raise RefusedFileError("may hold solutions")
+            if any(map(path.is_relative_to, self._withheld)):
+                raise RefusedFileError("is among otter's `autograder_files`")
             with path.open("rb") as file:
                 return file.read(_LARGEST_TABLE + 1)
         except (OSError, RuntimeError, ValueError):

@@ -36,9 +36,19 @@ def is_named(name: str, told: str) -> bool:
 
 
 def gather(
-    keys: dict[str, Any], chain: list[Draft], changed: frozenset[str], told: str, following: str, trial: Trial
+    keys: dict[str, Any],
+    chain: list[Draft],
+    changed: frozenset[str],
+    told: str,
+    following: str,
+    trial: Trial,
+    *,
+    secret: bool,
 ) -> Evidence:
-    """`told` is all that the learner reads, and `following` is later code, which may call the solution's functions."""
+    """`told` is all that the learner reads, and `following` is later code, which may call the solution's functions.
+
+    Learners see the expressions of a check. With `secret`, none is taken that only the solution has.
+    """
     solution = keys["solution"]
     body = statements(solution)
     functions = {node.name for node in body if isinstance(node, ast.FunctionDef)}
@@ -53,6 +63,9 @@ def gather(
     subjects = {name: name for name in (*names(solution).binds, *edited) if name not in counters}
     for source in (solution, following):
         subjects |= _calls(source, functions, set(names(solution).binds), told)
+    if secret:
+        shown = f"{told}\n{following}"
+        subjects = {text: name for text, name in subjects.items() if is_named(name, told) and text in shown}
     asked = {expression for expression, name in subjects.items() if is_named(name, told)}
     if body and isinstance(last := body[-1], ast.Expr) and text_of(solution, last.value) in keys.get("starter", ""):
         asked.add(echoed := text_of(solution, last.value))

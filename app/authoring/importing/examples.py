@@ -21,7 +21,9 @@ class Workshop:
     trial: Trial
     report: Report
     printed_by: Callable[[int], str]
-    """A cell's saved output."""
+    """Gives the saved output of the cell with that number."""
+    solutions_are_secret: bool
+    """Whether a check must do without the names and calls that only a solution has."""
 
     def stdin(self, source: str, cell: int) -> str:
         """Answers for `input()`: those that the notebook saved after the prompts, or else made-up ones."""

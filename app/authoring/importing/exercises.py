@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from app.authoring.importing import cases, evidence, parts
-from app.authoring.importing.blocks import Question
+from app.authoring.importing.blocks import Block, Code, Question
 from app.authoring.importing.cases import Check, Helpers
 from app.authoring.importing.examples import MOST_REPAIRS, Workshop, statement_at
 from app.authoring.importing.notebook import tidy
@@ -31,12 +31,11 @@ _IGNORE_OUTPUT = {"match": {"ignore_output": True}}
 
 
 class Exercise:
-    def __init__(
-        self, draft: Draft, question: Question, shop: Workshop, helpers: Helpers, following: list[str]
-    ) -> None:
-        """`following` holds the programs of the cells after it."""
+    def __init__(self, draft: Draft, question: Question, shop: Workshop, helpers: Helpers, rest: list[Block]) -> None:
+        """`rest` holds the blocks that come after the question."""
         self.draft, self.question, self.shop = draft, question, shop
-        self._helpers, self._following = helpers, following
+        self._helpers = helpers
+        self._following = [block for block in rest if isinstance(block, Code | Question)]
         self._told = "\n".join([draft.keys.get("text", ""), question.task, question.title, question.opening])
         self._parts = parts.whole(question)
         self._chain: list[Draft] = []
@@ -99,7 +98,7 @@ class Exercise:
 
     def _needed_later(self, program: str) -> bool:
         own = set(names(program).binds) - set(self.shop.state.importable)
-        for later in map(names, self._following):
+        for later in (names(_program_of(block)) for block in self._following):
             if own & later.reads:
                 return True
             own -= set(later.binds)
@@ -170,8 +169,10 @@ class Exercise:
         quiet = _IGNORE_OUTPUT if prints or any("print" in check.after for check in checks) else {}
         if checks:
             yield self._keys(checks) | quiet, ""
+        secret = self.shop.solutions_are_secret
+        following = "\n".join(_program_of(block, only_shown=secret) for block in self._following[:1])
         found = evidence.gather(
-            self._keys([]), self._chain, run.changed, self._told, "\n".join(self._following[:1]), self.shop.trial
+            self._keys([]), self._chain, run.changed, self._told, following, self.shop.trial, secret=secret
         )
         plot = {"plot": list(found.plot)} if found.plot else {}
         keys = self._keys(checks, found.asked) | plot
@@ -229,6 +230,14 @@ class Exercise:
         self.shop.state.add(self.draft, chain, ())
         self.shop.state.lose(question.opening, question.cell, Failure(Topic.UNCHECKED, ""))
         return None
+
+
+def _program_of(block: Code | Question, *, only_shown: bool = False) -> str:
+    """The code that a block runs. With `only_shown`, it is just the part of that code which learners see."""
+    if isinstance(block, Code):
+        return block.source
+    tests = (test.source for test in block.tests if not (only_shown and test.hidden))
+    return "\n".join([block.opening if only_shown else block.solution or "", *tests])
 
 
 def _asking(keys: Keys, sentence: str) -> Keys:

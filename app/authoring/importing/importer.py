@@ -12,14 +12,14 @@ from urllib.parse import quote
 from pydantic import ValidationError
 
 from app.authoring.check import Runners
-from app.authoring.importing import notebook, writer
+from app.authoring.importing import notebook, otter_cells, writer
 from app.authoring.importing.assets import Assets
 from app.authoring.importing.blocks import sources
 from app.authoring.importing.examples import Workshop
 from app.authoring.importing.lesson import Builder, slug, unused, with_files
 from app.authoring.importing.markdown import Fitter
 from app.authoring.importing.notebook import Cell
-from app.authoring.importing.outline import outline
+from app.authoring.importing.outline import hides_answers, outline
 from app.authoring.importing.report import CannotImportError, Report, Topic
 from app.authoring.importing.state import State
 from app.authoring.importing.trial import Trial
@@ -76,7 +76,8 @@ def import_notebooks(paths: Sequence[Path], course: Path, settings: Settings, ru
 
 def _import(plan: _Plan, report: Report, pages: Mapping[str, str], settings: Settings, runners: Runners) -> None:
     folder = report.notebook.parent
-    assets = Assets(folder, plan.path.parent, plan.id, report)
+    assets = Assets(folder, plan.path.parent, plan.id, report, otter_cells.autograder_files(plan.cells, folder))
+    secret = hides_answers(plan.cells)
     blocks = with_files(outline(plan.cells, report), assets)
     state = State(source for block in blocks for source in sources(block))
     trial = Trial(runners, settings, assets, state)
@@ -85,10 +86,14 @@ def _import(plan: _Plan, report: Report, pages: Mapping[str, str], settings: Set
         fitter = Fitter(plan.cells[cell - 1], assets, report, lambda link: pages.get(os.path.abspath(folder / link)))
         return fitter.fit(text)
 
-    builder = Builder(blocks, Workshop(state, trial, report, lambda cell: plan.cells[cell - 1].printed), fit)
+    def printed_by(cell: int) -> str:
+        return "" if secret else plan.cells[cell - 1].printed
+
+    builder = Builder(blocks, Workshop(state, trial, report, printed_by, secret), fit)
     if not (steps := builder.steps()):
         raise CannotImportError("it has no text or code to make a step of.")
     head: dict[str, Any] = {"title": builder.title or plan.id.replace("-", " ").capitalize()}
+    head |= {"solutions": "never"} if secret else {}
     head |= {"files": sorted(assets.data.values())} if assets.data else {}
     head |= {"setup": f"{trial.setup}\n"} if trial.setup else {}
     # The lesson comes last, so that a running server never sees it without its files.

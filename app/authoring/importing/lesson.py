@@ -137,12 +137,7 @@ class Builder:
         draft = self._draft(question.cell, question.title or self._label(), question.name)
         if question.task:
             draft.keys["task"] = self._fit(question.cell, question.task)
-        following = [
-            "\n".join(sources(block)[1:] if isinstance(block, Question) else sources(block))
-            for block in rest
-            if isinstance(block, Code | Question)
-        ]
-        failure = Exercise(draft, question, self._shop, self._helpers, following).make()
+        failure = Exercise(draft, question, self._shop, self._helpers, rest).make()
         if draft.keys["kind"] == "code":
             if question.points is not None and question.points != 1:
                 draft.keys["points"] = min(question.points, 1e6)

@@ -1,31 +1,25 @@
 """otter style: raw cells mark where each question, its solution and its tests begin and end."""
 
+import ast
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import yaml
-
-from app.authoring.importing import nbgrader, regions
+from app.authoring.importing import markers, nbgrader, otter_cells, regions
 from app.authoring.importing.blocks import Block, Code, Question, Secret, Test, Text
+from app.authoring.importing.marks import HIDDEN_TESTS
 from app.authoring.importing.notebook import Cell, tidy
 from app.authoring.importing.report import WRITTEN_ANSWER, Report, Topic
+from app.authoring.importing.source import statements
 
-_DELIMITER = re.compile(r"#\s*(ASSIGNMENT CONFIG|(?:BEGIN|END) (?:QUESTION|PROMPT|SOLUTION|TESTS))\b", re.IGNORECASE)
-_FENCE = re.compile(r"```otter\n(.*?)\n?```", re.DOTALL)
-_TEST_CONFIG = re.compile(r"""\A["']{3} *# *BEGIN TEST CONFIG(.*?)["']{3};? *# *END TEST CONFIG""", re.I | re.DOTALL)
-_HIDDEN = re.compile(r"\A#+ *HIDDEN\b.*", re.IGNORECASE)
-_IGNORED_CELL = re.compile(r"#+ *IGNORE *#*(\n|$)", re.IGNORECASE)
-_IGNORED_LINE = re.compile(r"^.*# *IGNORE *$\n?", re.IGNORECASE | re.MULTILINE)
-# The older format has no raw cells: a fenced block opens the question, and a comment marks each test.
-_OLD_HEADER = re.compile(r"```\s*BEGIN (QUESTION|ASSIGNMENT)\b(.*?)```", re.DOTALL)
-_OLD_TEST = re.compile(r"\A#+ *(?P<hidden>HIDDEN )?TEST *#* *(\n|$)", re.IGNORECASE)
-_LONGEST_CONFIG = 10_000
+_HIDDEN_COMMENT = re.compile(r"\A\s*#.*\bhidden\b.*", re.IGNORECASE)
+# otter hides a test for any value that YAML does not read as false, even "false" in quotes.
+_HIDDEN_KEY = re.compile(r"""\bhidden["']?\s*:(?! *(false|no|off|0) *(#.*)?$)""", re.IGNORECASE | re.MULTILINE)
+_SOLUTION_TAG = "otter_assign_solution_cell"
 
 
 @dataclass
-class _Open:
+class _OpenQuestion:
     cell: int
     config: dict[str, Any]
     part: str = ""
@@ -35,128 +29,100 @@ class _Open:
 
     @property
     def by_hand(self) -> bool:
-        return _is_true(self.config.get("manual"))
+        return str(self.config.get("manual")).lower() in ("true", "yes", "on")
 
 
 def gather(cells: list[Cell], report: Report) -> list[Cell | Block]:
-    """Questions become blocks. Other cells pass through."""
-    if not any(_delimiter(cell) or (cell.kind == "markdown" and _OLD_HEADER.search(cell.source)) for cell in cells):
+    """Turns otter's questions into blocks. Other cells pass through, without the lines that otter removes."""
+    if not otter_cells.is_otter(cells):
         return list(cells)
+    assignment = otter_cells.assignment_config(cells, report.notebook.parent)
     found: list[Cell | Block] = []
-    current: _Open | None = None
-    for cell in _in_new_format(cells):
-        word, config = _delimiter(cell) or ("", {})
-        if word in ("BEGIN QUESTION", "END QUESTION"):
+    current: _OpenQuestion | None = None
+    for cell in otter_cells.in_raw_format(cells):
+        words = otter_cells.delimiter(cell, in_question=current is not None)
+        if words in ("BEGIN QUESTION", "END QUESTION"):
             _close(current, report)
-            current = _Open(cell.number, config) if word == "BEGIN QUESTION" else None
-        elif word == "ASSIGNMENT CONFIG":
+            current = _OpenQuestion(cell.number, otter_cells.config(cell.source)) if "BEGIN" in words else None
+        elif words == "ASSIGNMENT CONFIG":
             report.note(cell.number, Topic.LEFT_OUT, "otter's settings for the assignment do not apply in Rung.")
-        elif word:
-            current = current or _Open(cell.number, {})
-            edge, part = word.split()
+        elif words:
+            current = current or _OpenQuestion(cell.number, {})
+            edge, part = words.split()
             current.part = part if edge == "BEGIN" else ""
-        elif _IGNORED_CELL.match(cell.source):
+        elif otter_cells.is_ignored(cell):
             report.note(cell.number, Topic.LEFT_OUT, "it is marked `# IGNORE`.")
-        elif current and cell.source:
-            found += _inside(current, cell, report)
-        else:
-            found.append(cell)
+        elif current and current.part == "TESTS" and cell.kind == "code":
+            _add_test(current, cell)
+        elif (cell := _cleaned(cell, assignment, report)).source:
+            found += _sort(current or _OpenQuestion(cell.number, {}), cell, report)
     _close(current, report)
     return found
 
 
-def _inside(current: _Open, cell: Cell, report: Report) -> list[Cell | Block]:
-    if current.part in ("SOLUTION", "TESTS") and cell.kind != "code":
-        report.note(cell.number, Topic.BY_HAND, WRITTEN_ANSWER)
-        return [Secret(cell.number, cell.source)]
-    if current.part == "TESTS":
-        _add_test(current, cell)
-        return []
-    if cell.kind == "code" and regions.has_solution(cell.source):
-        current.answers.append(regions.question(cell.number, cell.source))
-    elif current.part == "SOLUTION" and current.answers:
-        return [Secret(cell.number, cell.source)] if current.by_hand else [Code(cell.number, cell.source)]
-    elif current.part == "SOLUTION":
+def _cleaned(cell: Cell, assignment: dict[str, Any], report: Report) -> Cell:
+    source = otter_cells.without_ignored_lines(cell.source)
+    if source != cell.source:
+        report.note(cell.number, Topic.LEFT_OUT, "its lines that are marked `IGNORE` or `PLUGIN` are removed.")
+    return replace(cell, source=otter_cells.with_students_seed(source, assignment))
+
+
+def _sort(current: _OpenQuestion, cell: Cell, report: Report) -> list[Cell | Block]:
+    """What a cell becomes, which depends on the part of the question that it stands in."""
+    if cell.kind != "code":
+        if current.part in ("SOLUTION", "TESTS") or _SOLUTION_TAG in cell.tags:
+            report.note(cell.number, Topic.BY_HAND, WRITTEN_ANSWER)
+            return [Secret(cell.number, cell.source)]
+        is_plain_prompt = current.part == "PROMPT" and not nbgrader.hides_something(cell)
+        return [Text(cell.number, cell.source) if is_plain_prompt else cell]
+    if regions.has_solution(cell.source) or nbgrader.is_answer(cell):
+        current.answers.append(nbgrader.question(cell))
+    elif current.part == "SOLUTION" and not current.answers:
         # otter would hand out a cell without marks as it stands, but it may well be the answer.
         current.answers.append(Question(cell.number, "", cell.source))
+    elif current.part == "SOLUTION" and (current.by_hand or markers.is_solution(cell)):
+        return [Secret(cell.number, cell.source)]
+    elif markers.is_solution(cell):
+        return [cell]
     else:
-        return [Text(cell.number, cell.source) if current.part == "PROMPT" and cell.kind != "code" else cell]
+        cell = replace(cell, source=regions.without_line_marks(cell.source))
+        return [Code(cell.number, cell.source) if current.part == "SOLUTION" and not nbgrader.is_test(cell) else cell]
     return [current.answers[-1]]
 
 
-def _add_test(current: _Open, cell: Cell) -> None:
-    header = _TEST_CONFIG.match(cell.source)
-    config = _config(header[1]) if header else {}
+def _add_test(current: _OpenQuestion, cell: Cell) -> None:
+    header = otter_cells.TEST_CONFIG.match(cell.source)
+    settings = header["config"].rstrip("\"'; \t") if header else ""
     source = tidy(cell.source[header.end() if header else 0 :])
-    hidden = _is_true(config.get("hidden")) or bool(_HIDDEN.match(source))
-    source = tidy(_IGNORED_LINE.sub("", _HIDDEN.sub("", source)))
+    hidden = bool(_HIDDEN_KEY.search(settings) or _HIDDEN_COMMENT.match(source) or HIDDEN_TESTS.split(source)[1])
+    source = otter_cells.without_ignored_lines(source)
+    if "#" in source and (body := statements(source)):  # otter gives out a test without its comments
+        source = "\n".join(map(ast.unparse, body))
+    elif not statements(source):  # this may be no test at all, so learners had better not see it
+        hidden = True
     # otter calls a test function itself, with the learner's values of the names that it takes.
     if function := re.search(r"^def (test\w*)\(([^)]*)\)", source, re.MULTILINE):
-        source = tidy(re.sub(rf"^{function[1]}\(.*\)\s*(#.*)?$", "", source, flags=re.MULTILINE))
+        source = tidy(re.sub(rf"^{function[1]}\(.*\)\s*$", "", source, flags=re.MULTILINE))
         arguments = ", ".join("globals()" if name == "env" else name for name in re.findall(r"\w+", function[2]))
         source += f"\n\n{function[1]}({arguments})"
     current.tests.append(Test(cell.number, source, hidden, echoes=not function))
-    current.test_points += nbgrader.points(config.get("points")) or 0
+    current.test_points += nbgrader.points(otter_cells.config(settings).get("points")) or 0
 
 
-def _close(current: _Open | None, report: Report) -> None:
+def _close(current: _OpenQuestion | None, report: Report) -> None:
     if not current:
         return
     for answer in current.answers:
         answer.name, answer.by_hand = str(current.config.get("name", "")), current.by_hand
     if current.answers:
         last = current.answers[-1]
-        last.tests, last.points = (
-            current.tests,
-            nbgrader.points(current.config.get("points")) or current.test_points or None,
-        )
+        last.tests += current.tests
+        worth = current.config.get("points")
+        if isinstance(worth, dict):
+            worth = [worth.get("each", 1)] * len(current.tests)
+        last.points = nbgrader.points(worth) or current.test_points or None
     else:
         if current.by_hand:
             report.note(current.cell, Topic.BY_HAND, "the question is kept as text.")
         for test in current.tests:
             report.note(test.cell, Topic.TEST, "its question has no solution cell.")
-
-
-def _in_new_format(cells: list[Cell]) -> Iterator[Cell]:
-    awaited = ""
-    for cell in cells:
-        header = _OLD_HEADER.search(cell.source) if cell.kind == "markdown" else None
-        test = _OLD_TEST.match(cell.source) or _TEST_CONFIG.match(cell.source)
-        marks: list[str] = []
-        if header:
-            marks = [f"BEGIN QUESTION\n{header[2]}" if header[1] == "QUESTION" else "ASSIGNMENT CONFIG"]
-            cell = replace(cell, source=tidy(_OLD_HEADER.sub("", cell.source)))
-            awaited = "answer" if header[1] == "QUESTION" else ""
-        elif awaited and test and cell.kind == "code":
-            marks = ["BEGIN TESTS"]
-            cell = replace(cell, source=_OLD_TEST.sub(lambda old: "# HIDDEN\n" if old["hidden"] else "", cell.source))
-        elif awaited == "answer":
-            marks, awaited = ["BEGIN SOLUTION"], "tests"
-        elif awaited:
-            marks, awaited = ["END QUESTION"], ""
-        yield from (Cell(cell.number, "raw", f"# {mark}") for mark in marks)
-        yield cell
-
-
-def _delimiter(cell: Cell) -> tuple[str, dict[str, Any]] | None:
-    fence = _FENCE.fullmatch(cell.source) if cell.kind == "markdown" else None
-    source = fence[1] if fence else cell.source
-    found = _DELIMITER.match(source) if fence or cell.kind == "raw" else None
-    # nbgrader's raw answer cells hold both marks, with the answer between them.
-    if not found or (found[1].upper() == "BEGIN SOLUTION" and "END SOLUTION" in source):
-        return None
-    return found[1].upper(), _config(source)
-
-
-def _config(text: str) -> dict[str, Any]:
-    """Only the flat keys matter, which also keeps aliases from being spelt out."""
-    try:
-        loaded = yaml.load(text[:_LONGEST_CONFIG], yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
-        loaded = dict(re.findall(r"^(\w+): *(.*)", text, re.MULTILINE))
-    flat = loaded.items() if isinstance(loaded, dict) else ()
-    return {key: value for key, value in flat if all(isinstance(item, str) for item in value)}
-
-
-def _is_true(value: object) -> bool:
-    return str(value).lower() in ("true", "yes", "on")

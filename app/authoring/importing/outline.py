@@ -5,8 +5,9 @@ import re
 from collections import deque
 from dataclasses import replace
 
-from app.authoring.importing import magics, markers, nbgrader, otter, regions
+from app.authoring.importing import magics, markers, nbgrader, otter, otter_cells, regions
 from app.authoring.importing.blocks import Block, Code, Question, Secret, Text
+from app.authoring.importing.marks import MARK_SCHEME, SOLUTION
 from app.authoring.importing.notebook import Cell, tidy
 from app.authoring.importing.report import WRITTEN_ANSWER, Report, Topic
 from app.authoring.importing.source import fenced, has_code, is_filler, names, statements
@@ -19,7 +20,15 @@ _FOLDED_ANSWER = re.compile(
 )
 
 
+def hides_answers(cells: list[Cell]) -> bool:
+    """Whether this is a notebook of otter's or nbgrader's, which give students neither solutions nor saved output."""
+    marked = (nbgrader.hides_something(cell) or regions.has_solution(cell.source) for cell in cells)
+    return any(marked) or otter_cells.is_otter(cells)
+
+
 def outline(cells: list[Cell], report: Report) -> list[Block]:
+    is_source = any(map(nbgrader.has_region, cells))  # releasing a notebook removes its regions
+    cells, mark_schemes = _without_mark_schemes(cells, report)
     waiting = deque(item for item in otter.gather(cells, report) if not isinstance(item, Cell) or item.source)
     blocks: list[Block] = []
     while waiting:
@@ -29,7 +38,7 @@ def outline(cells: list[Cell], report: Report) -> list[Block]:
         elif item.kind != "code":
             blocks += _text(item, waiting, blocks, report)
         elif nbgrader.is_answer(item) or regions.has_solution(item.source):
-            blocks.append(nbgrader.question(item))
+            blocks.append(nbgrader.question(item, may_be_released=not is_source or "checksum" in item.nbgrader))
         elif nbgrader.is_test(item) or _only_asserts(item, blocks):
             _add_tests(item, blocks, report)
         elif markers.is_solution(item):
@@ -40,15 +49,37 @@ def outline(cells: list[Cell], report: Report) -> list[Block]:
             report.note(item.number, Topic.LEFT_OUT, "it is tagged `remove-cell`.")
         else:
             blocks.append(Code(item.number, item.source))
+    for scheme in mark_schemes:
+        place = max((at + 1 for at, block in enumerate(blocks) if block.cell <= scheme.cell), default=0)
+        blocks.insert(place, scheme)
+    for block in blocks:
+        if isinstance(block, Question) and block.setup:
+            report.note(block.cell, Topic.REVIEW, "learners can read `setup`, so its `# SEED` line gets another seed.")
     return [_in_plain_python(block, report) for block in blocks]
+
+
+def _without_mark_schemes(cells: list[Cell], report: Report) -> tuple[list[Cell], list[Secret]]:
+    """Takes the mark schemes out of code cells. Those in texts are found along with the written answers."""
+    kept, schemes = [], []
+    for cell in cells:
+        shown, scheme = MARK_SCHEME.split(cell.source) if cell.kind == "code" else (cell.source, "")
+        kept.append(replace(cell, source=shown))
+        if scheme:
+            report.note(cell.number, Topic.BY_HAND, "the mark scheme is kept only as a comment in the file.")
+            schemes.append(Secret(cell.number, scheme))
+    return kept, schemes
 
 
 def _text(cell: Cell, waiting: deque[Cell | Block], before: list[Block], report: Report) -> list[Block]:
     shown, answer = regions.written_answer(cell.source)
     following = waiting[0] if waiting else None
-    if nbgrader.is_answer(cell) and not answer:
+    if nbgrader.is_wholly_answer(cell):
         shown, answer = "", cell.source
-    elif markers.is_solution(cell) and not answer and ("solution" in cell.tags or _follows_a_task(before)):
+    elif (
+        markers.is_solution(cell)
+        and not SOLUTION.split(cell.source)[1]
+        and ("solution" in cell.tags or _follows_a_task(before))
+    ):
         shown, answer = "", cell.source
         heading_only = "\n" not in answer and answer.startswith("#")
         if isinstance(following, Cell) and _continues_answer(following, heading_only):

@@ -1,98 +1,113 @@
-"""The marks with which nbgrader and otter set off solutions and hidden tests inside a cell."""
+"""Parts a cell into what learners see and what nbgrader and otter keep from them: solutions, tests and seeds."""
 
+import ast
 import re
+import textwrap
 
 from app.authoring.importing.blocks import Question
+from app.authoring.importing.marks import HIDDEN_TESTS, MARK_SCHEME, SOLUTION
 from app.authoring.importing.notebook import tidy
-from app.authoring.importing.source import indent_of
+from app.authoring.importing.source import has_code, indent_of, statements, without_comment
 
 PLACEHOLDER = "# Your code here"
 
-_BEGIN = re.compile(r"\s*#+\s*(BEGIN|START)[ _]SOLUTION(?P<silent> NO PROMPT)?\b", re.IGNORECASE)
-_END = re.compile(r"\s*#+\s*END[ _]SOLUTION\b", re.IGNORECASE)
-_INLINE = re.compile(r"(?P<code>\s*[^#\s].*?)#+ ?(?:SOLUTION(?P<silent> NO PROMPT)?|(?P<seed>SEED))\s*", re.IGNORECASE)
-_PROMPT = re.compile(r"""\s*(\"\"\"|''');?\s*#\s*(?P<edge>BEGIN|END) PROMPT""", re.IGNORECASE)
-_ASSIGNMENT = re.compile(r"""\s*[\w.,*() ]*?[\w)](\[[\w'", :-]*\])*\s*=(?!=)""")
-_HIDDEN = re.compile(
-    r"^[ \t]*#+ *BEGIN HIDDEN TESTS?.*\n?(?P<body>(?s:.*?))(^[ \t]*#+ *END HIDDEN TESTS?.*\n?|\Z)",
-    re.IGNORECASE | re.MULTILINE,
-)
-_WRITTEN = re.compile(
-    r"^.*\bBEGIN (SOLUTION|MARK SCHEME)\b.*\n?(?P<body>(?s:.*?))(^.*\bEND (SOLUTION|MARK SCHEME)\b.*\n?|\Z)",
-    re.MULTILINE,
-)
+# otter's marks for a single line. In capitals, `# SOLUTION` counts whatever follows it.
+_SOLUTION_LINE = re.compile(r"# ?(SOLUTION|(?i:SOLUTION( NO PROMPT)?)\s*$)")
+_SEED_LINE = re.compile(r"# ?SEED\s*$", re.IGNORECASE)
+_PROMPT_EDGE = re.compile(r"#\s*(?P<edge>BEGIN|END) PROMPT\W*$", re.IGNORECASE)
+_NO_PROMPT = re.compile(r"SOLUTION NO PROMPT", re.IGNORECASE)
+_TARGET = r"""[\w.]++(\[[\w'", :-]*\])*+"""
+_ASSIGNMENT = re.compile(rf"\s*{_TARGET}(,\s*{_TARGET})*\s*=(?!=)")
+_SEEDING = re.compile(r"seed|rng|random", re.IGNORECASE)
 
 
 def has_solution(source: str) -> bool:
     """In small letters, `# solution` at the end of a line is more likely an ordinary comment."""
     lines = source.split("\n")
-    return any(_BEGIN.match(line) or ("SOLUTION" in line and _is_solution_line(line)) for line in lines)
-
-
-def _is_solution_line(line: str) -> bool:
-    found = "#" in line and _INLINE.fullmatch(line)
-    return bool(found and not found["seed"])
+    marked_line = any("SOLUTION" in line and _SOLUTION_LINE.search(line) and has_code(line) for line in lines)
+    return marked_line or bool(SOLUTION.inside(lines))
 
 
 def question(cell: int, source: str) -> Question:
-    """A region that is never closed runs to the end of the cell, so that none of it can reach a learner."""
+    lines = source.split("\n")
+    inside = SOLUTION.inside(lines)
     starter: list[str] = []
     solution: list[str] = []
     seeds: list[str] = []
+    region: list[str] = []
     head: int | None = None
-    region: list[str] | None = None
-    silent = prompting = False
-    for line in [*source.split("\n"), "# END SOLUTION"]:
-        inline = _INLINE.fullmatch(line) if "#" in line else None
-        begin, prompt = _BEGIN.match(line), _PROMPT.match(line)
-        if head is None and (begin or prompt or _is_solution_line(line)):
+    in_prompt = False
+    for at, line in enumerate(lines):
+        edge, marked = _PROMPT_EDGE.search(line), _SOLUTION_LINE.search(line)
+        if head is None and (at in inside or edge or marked):
             head = len(starter)
-        if _END.match(line):
-            if region is not None and not silent:
-                starter += placeholder(region)
-            region = None
-        elif begin:
-            region, silent = region or [], bool(begin["silent"])
-        elif prompt:
-            prompting = prompt["edge"].upper() == "BEGIN"
-        elif prompting:
-            starter.append(line)
-        elif region is not None:
-            region.append(line)
-            solution.append(inline["code"].rstrip() if inline else line)
-        elif inline and inline["seed"]:
-            seeds.append(inline["code"].strip())
-        elif inline:
-            solution.append(inline["code"].rstrip())
-            starter += [] if inline["silent"] else [_blanked(inline["code"])]
+        shown: list[str] = []
+        if edge and ('"""' in line or "'''" in line):  # a prompt is a string that only the starter has, unquoted
+            in_prompt, solved = edge["edge"].upper() == "BEGIN", []
+        elif at in inside:
+            solved = SOLUTION.code_on(line)
+        elif _SEED_LINE.search(line) and (seed := _with_public_seed(line)):
+            seeds.append(seed.strip())
+            solved = []
+        elif edge or marked or _SEED_LINE.search(line):
+            solved = [without_comment(line)] if has_code(line) else []
+            shown = [_blanked(line)] if marked and has_code(line) and not _NO_PROMPT.search(line) else []
         else:
-            starter.append(line)
-            solution.append(line)
+            shown = solved = [line]
+        starter += shown
+        solution += [] if in_prompt else solved
+        if at in inside:
+            region.append(line)
+            if at + 1 not in inside:
+                starter += [] if _NO_PROMPT.search(region[0]) else placeholder(region)
+                region = []
     top, rest = "\n".join(starter[: head or 0]), "\n".join(starter[head or 0 :])
     return Question(cell, rest.rstrip(), tidy("\n".join(solution)), head=top, setup="\n".join(seeds))
 
 
+def without_line_marks(source: str) -> str:
+    """A cell that holds no solution, without the single lines that otter removes. A seed is replaced."""
+    kept = []
+    for line in source.split("\n"):
+        if _SEED_LINE.search(line):
+            kept += filter(None, [_with_public_seed(line)])
+        elif not (_PROMPT_EDGE.search(line) or re.search("# ?SOLUTION", line)):
+            kept.append(line)
+    return tidy("\n".join(kept))
+
+
+def _with_public_seed(line: str) -> str:
+    """The line with another seed, because learners can read a lesson's `setup`. It is empty if it sets no seed."""
+    body = statements(line.strip())
+    if len(body) != 1 or not _SEEDING.search(without_comment(line)):
+        return ""
+    constants = [node for node in ast.walk(body[0]) if isinstance(node, ast.Constant)]
+    for constant in constants:
+        constant.value = 1 if constant.value == 0 else 0
+    return indent_of(line) + ast.unparse(body[0])
+
+
 def placeholder(region: list[str]) -> list[str]:
-    indent = next((indent_of(line) for line in region if line.strip() and not line.lstrip().startswith("#")), "")
+    indent = next((indent_of(line) for line in region if has_code(line)), indent_of(region[0]))
     return [f"{indent}...  {PLACEHOLDER}" if indent else PLACEHOLDER]
 
 
-def _blanked(code: str) -> str:
-    target = _ASSIGNMENT.match(code)
-    if target and target[0].count("(") == target[0].count(")"):
-        return f"{target[0]} ..."
-    return f"{indent_of(code)}..."
+def _blanked(line: str) -> str:
+    target = _ASSIGNMENT.match(line)
+    return f"{target[0]} ..." if target else f"{indent_of(line)}..."
 
 
 def hidden_tests(source: str) -> tuple[str, str]:
     """What learners see of a cell, and its hidden tests."""
-    return _apart(_HIDDEN, source)
+    shown, hidden = HIDDEN_TESTS.split(source)
+    code = (kept for line in hidden.split("\n") for kept in HIDDEN_TESTS.code_on(line))
+    return shown, tidy(textwrap.dedent("\n".join(code)))
 
 
 def written_answer(markdown: str) -> tuple[str, str]:
-    """What learners see of a text, and its answer or mark scheme."""
-    return _apart(_WRITTEN, markdown)
-
-
-def _apart(region: re.Pattern[str], text: str) -> tuple[str, str]:
-    return tidy(region.sub("", text)), tidy("".join(found["body"] for found in region.finditer(text)))
+    """What learners see of a text, and its answer, hidden tests and mark scheme."""
+    hidden = []
+    for marks in (SOLUTION, HIDDEN_TESTS, MARK_SCHEME):
+        markdown, region = marks.split(markdown)
+        hidden.append(region)
+    return markdown, "\n".join(filter(None, hidden))

@@ -55,6 +55,12 @@ def has_code(source: str) -> bool:
     return bool(re.search(r"^\s*[^#\s]", source, re.MULTILINE))
 
 
+def without_comment(line: str) -> str:
+    """One line without its comment. It stays whole if its first `#` may be inside a string."""
+    code = line.partition("#")[0]
+    return line if code.count('"') % 2 or code.count("'") % 2 else code.rstrip()
+
+
 def is_literal(node: ast.expr) -> bool:
     try:
         ast.literal_eval(node)
