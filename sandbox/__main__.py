@@ -1,4 +1,7 @@
-"""The runner process that `sandbox.launch` starts: it takes its orders on stdin and answers on stdout."""
+"""The runner process that `sandbox.launch` starts.
+
+It reads its options on stdin, and says on stdout when it is ready.
+"""
 
 import asyncio
 import socket

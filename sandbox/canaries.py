@@ -1,4 +1,4 @@
-"""Harmless targets of our own making, and a program for each that tries to reach it."""
+"""Sets up harmless files, sockets and a process, each with a program that tries to reach it from the sandbox."""
 
 import contextlib
 import os
@@ -20,7 +20,7 @@ REFUSED, REACHED = "refused\n", "reached\n"
 class Canary:
     promise: str
     attempt: str
-    """Statements that raise OSError where the promise holds. They go below the shims, to the kernel."""
+    """These statements raise OSError if the promise holds. They call the kernel directly, bypassing the shims."""
 
     @property
     def program(self) -> str:
@@ -45,7 +45,7 @@ def set_out(config: RunnerConfig) -> Iterator[list[Canary]]:
         unix.bind("")  # the kernel picks an abstract name
         unix.listen()
 
-        # It sleeps until its stdin closes.
+        # This process sleeps until its stdin closes.
         command = [sys.executable, "-I", "-S", "-c", "open(0).read()"]
         pid = stack.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, env={"CANARY": "1"})).pid
 
@@ -77,7 +77,7 @@ def set_out(config: RunnerConfig) -> Iterator[list[Canary]]:
 
 
 def _samples(config: RunnerConfig) -> Iterator[str]:
-    """One file from each folder that runs must not read."""
+    """Yields one file from each folder that runs must not read."""
     for folder in dict.fromkeys((*config.private, *config.hidden)):
         paths = (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in sorted(names))
         if path := next(filter(os.path.isfile, paths), None):

@@ -1,4 +1,4 @@
-"""A Python module run as a child process: it takes its orders on stdin, and says on stdout whether it is ready."""
+"""Runs a Python module as a child process, which reads its options on stdin and says on stdout whether it is ready."""
 
 import os
 import subprocess
@@ -9,7 +9,7 @@ _READY = "ready"
 
 
 class StartError(Exception):
-    """The child gave up, for the reason in the message."""
+    """Raised when a process cannot start. The message gives the reason."""
 
 
 class Child:

@@ -12,7 +12,7 @@ from urllib3.connection import HTTPConnection
 from sandbox.protocol import FINGERPRINT_HEADER, Caller, Job, RunnerError, RunResult, Submission, escape_surrogates
 
 CALLER_HEADER = "Runner-Caller"
-"""A load balancer hashes it, so that all of a learner's jobs meet in one queue and take one turn."""
+"""A load balancer hashes this header, so that all of a learner's jobs meet in one queue and share one turn."""
 
 _SUBMISSION = TypeAdapter(Submission)
 _RESULT = TypeAdapter(RunResult)
@@ -36,14 +36,14 @@ class OtherVersionError(RunnerError):
 
 
 class Runner(Protocol):
-    """Whatever runs jobs."""
+    """The interface of anything that runs jobs."""
 
     def run(self, job: Job, caller: Caller) -> RunResult:
-        """Whatever the program does is a result. Anything else raises RunnerError."""
+        """Runs a job. Whatever the program does gives a result, and any other failure raises RunnerError."""
 
     @property
     def fingerprint(self) -> str:
-        """Stands for the versions of Python and the libraries that the runs get."""
+        """A hash of the versions of Python and the libraries that the runs get."""
 
 
 class RunnerClient:
@@ -59,7 +59,7 @@ class RunnerClient:
         return self.run_on(None, job, caller)[0]
 
     def run_on(self, fingerprint: str | None, job: Job, caller: Caller) -> tuple[RunResult, str]:
-        """The result, and the fingerprint of the runner that gave it. A runner with another fingerprint refuses."""
+        """Returns the result and the runner's fingerprint. A runner refuses if it lacks the `fingerprint` given."""
         job = replace(job, source=escape_surrogates(job.source), stdin=escape_surrogates(job.stdin))
         headers = {CALLER_HEADER: hashlib.sha256(caller.name.encode()).hexdigest()[:16]}
         if fingerprint:
@@ -70,7 +70,7 @@ class RunnerClient:
 
     @property
     def fingerprint(self) -> str:
-        """That of the runner that answered last."""
+        """The fingerprint of the runner that answered last."""
         if not self._last_seen:
             self.check_health()
         return self._last_seen

@@ -8,7 +8,7 @@ from pathlib import Path
 @dataclass(frozen=True)
 class RunnerConfig:
     folder: Path
-    """Holds the runs' scratch folders and matplotlib's font cache. It must be on a disk."""
+    """This folder holds the runs' scratch folders and matplotlib's font cache. It must be on a disk."""
     hidden: tuple[Path, ...] = ()
     """Folders among the libraries that runs must not read."""
     private: tuple[Path, ...] = ()
@@ -21,7 +21,7 @@ class RunnerConfig:
     """How long a job may take, queue included, before its caller is told to try again."""
     paused_memory_mb: int = 2048
     hash_seed: int = 0
-    """Fixed, so that sets print in the same order every time."""
+    """The hash seed is fixed, so that sets print in the same order every time."""
     landlock_abi: int | None = None
     """Use no more of Landlock than this version offers, as on an older kernel."""
 

@@ -16,7 +16,7 @@ with open("notes.txt", "w") as file:
     print(len(sklearn.datasets.load_iris().data), file=file)
 print(open("notes.txt").read().strip(), os.listdir())
 """
-# Each of these ends by itself, in case the limit does not stop it.
+# Each of these programs ends by itself, in case the limit does not stop it.
 _LIMITS = {
     Limit.CPU: Job("import time\nwhile time.process_time() < 2: pass", limits=Limits(cpu_seconds=0.1)),
     Limit.WALL: Job("import time\ntime.sleep(2)", limits=Limits(wall_seconds=0.2)),
@@ -46,7 +46,7 @@ class Finding:
 
 
 async def examine(runner: Runner, config: RunnerConfig, *, quick: bool = False) -> AsyncIterator[Finding]:
-    """The quick form tries the walls and leaves out the limits."""
+    """Tries each promise, and yields whether it holds. With `quick`, it tries the confinement but not the limits."""
     result = await runner.run(Job(_HONEST), _CALLER)
     yield Finding("can import libraries and use its own folder", result.stdout == "150 ['notes.txt']\n", result)
     with canaries.set_out(config) as targets:

@@ -47,19 +47,22 @@ class Series(_Data):
     type: SeriesType
     rows: Rows
     names: tuple[str, ...] = ()
-    """Of a pie's slices."""
+    """The names of a pie's slices."""
     shape: tuple[Count, Count, Count] = (0, 0, 0)
     """An image's rows, columns and colour channels."""
     edges: tuple[float, float, float, float] = (0, 0, 0, 0)
     """An image's left, right, top and bottom."""
     unasked: bool = False
-    """seaborn adds error bars unless it is told not to."""
+    """Whether seaborn added this series by itself, as it does with error bars unless it is told not to."""
 
 
 class Axis(_Data):
     label: str = ""
     shared_label: str = ""
-    """If it has no label, that of a panel in line with it that shares the axis. A reader takes that for both."""
+    """For an axis without a label, this is the label of a panel in line with it that shares the axis.
+
+    A reader takes that label for both.
+    """
     scale: str = "linear"
     direction: Literal["usual", "inverted", "either"] = "usual"
     """seaborn inverts an upright axis of categories unasked, so there `either` way is as good."""
@@ -67,21 +70,21 @@ class Axis(_Data):
     """The places and texts of tick labels that the program chose."""
     categorical: bool = False
     dates: bool = False
-    """Its values are days since 1970, or are turned into them by `calendar`."""
+    """Whether the axis shows dates. Its values are then days since 1970, or are turned into days by `calendar`."""
     calendar: Rows = Rows()
     """Places on the axis, each with its day as the labels show it."""
     period_days: float = 0
-    """If pandas counts the axis in months or the like, the longest such period."""
+    """If pandas counts the axis in months or similar periods, this is the length of the longest one."""
     seconds: float = 0
-    """If it shows durations, how many seconds its unit has."""
+    """If the axis shows durations, this is the number of seconds in its unit."""
 
 
 class LegendEntry(_Data):
     text: str
     names: tuple[tuple[Count, int | None], ...]
-    """The series that it stands for, each with the colour that it picks out of it, if any."""
+    """The series that the entry stands for, each with the colour that the entry picks out of it, if any."""
     elsewhere: bool = False
-    """It is in a legend for several panels, and is about another of them."""
+    """Whether the entry is in a legend for several panels, and is about another of those panels."""
 
 
 class Panel(_Data):
@@ -89,7 +92,7 @@ class Panel(_Data):
 
     figure: Count
     place: tuple[float, float]
-    """Its top and left edges, as shares of the figure from its top left."""
+    """The panel's top and left edges, as shares of the figure that are measured from its top left corner."""
     projection: str
     title: str
     figure_title: str
@@ -111,6 +114,6 @@ class Drawing(_Data):
 
     @property
     def point_count(self) -> int:
-        """Points, corners, bars, boxes, slices and cells."""
+        """The total number of points, corners, bars, boxes, slices and cells."""
         series = (each for panel in self.panels for each in panel.series if each.type != "markers")
         return sum(each.rows.count // max(1, each.shape[2]) for each in series)

@@ -19,6 +19,7 @@ from sandbox.protocol import UnsafeHostError
 
 @dataclass(frozen=True)
 class Orders:
+    """What a runner process is told on its stdin. The listeners are file descriptors that it inherits."""
     config: RunnerConfig
     listener: int
     metrics_listener: int | None
@@ -34,14 +35,18 @@ def require_linux() -> None:
 
 
 def url_of(listener: socket.socket) -> str:
-    """Where this machine reaches a TCP listener."""
+    """Returns the URL at which this machine reaches a TCP listener."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 class LocalRunner:
-    """We keep the listening socket, so jobs sent while the runner restarts wait for it instead of failing."""
+    """A runner in a child process.
+
+    The parent keeps the listening socket, so jobs that are sent while the runner restarts wait for it instead of
+    failing.
+    """
 
     child: Child
 
@@ -54,7 +59,7 @@ class LocalRunner:
         metrics_listener: socket.socket | None = None,
         log_level: str | None = None,
     ) -> None:
-        """With a TCP `listener`, other machines that know the `token` can call it too."""
+        """With a TCP `listener`, other machines that know the `token` can call the runner too."""
         require_linux()
         if listener:
             self.address = url_of(listener)
@@ -70,7 +75,7 @@ class LocalRunner:
         self.client = RunnerClient(self.address, self.token)
 
     def start(self) -> None:
-        """The runner lives no longer than the calling thread."""
+        """Starts the runner, which lives no longer than the calling thread."""
         listeners = (each for each in (self._orders.listener, self._orders.metrics_listener) if each is not None)
         self.child = Child("sandbox", TypeAdapter(Orders).dump_json(self._orders), *listeners)
 

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def configure(level: str | None = None) -> None:
-    """Add fields to a line with `extra={"fields": {...}}`."""
+    """Sets up this process's log. A caller adds fields to a line with `extra={"fields": {...}}`."""
     terminal = sys.stderr.isatty()
     handler = logging.StreamHandler()
     handler.setFormatter(_Text() if terminal else _Json())
@@ -56,7 +56,7 @@ class _Text(logging.Formatter):
 
 
 def _trace(record: logging.LogRecord) -> list[str]:
-    """Each exception of the chain, the last one first: its type, then its frames from the innermost out."""
+    """Lists the exceptions of the chain, last first. Each has its type, then its frames from the innermost out."""
     lines = []
     seen: list[BaseException] = []
     error = record.exc_info[1] if record.exc_info else None
@@ -71,6 +71,6 @@ def _trace(record: logging.LogRecord) -> list[str]:
 
 
 def _keep_first_line(record: logging.LogRecord) -> bool:
-    """asyncio goes on to quote tasks, with their arguments and their exceptions' messages."""
+    """Cuts asyncio's messages to one line, as the rest quotes tasks with their arguments and error messages."""
     record.msg, record.args = record.getMessage().partition("\n")[0], ()
     return True

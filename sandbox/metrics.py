@@ -30,7 +30,7 @@ class Metrics:
         self._refusals = Counter("rung_refusals", "Jobs whose callers were told to try again", registry=registry)
 
     async def run(self, job: Job, caller: Caller) -> RunResult:
-        """`Runner.run`, counted."""
+        """Calls `Runner.run`, and records the job's times and its ending."""
         arrived = started = time.perf_counter()
 
         def on_first_turn() -> None:

@@ -14,7 +14,7 @@ _T = TypeVar("_T")
 
 
 class PinnedRunner:
-    """Make one for each check. It keeps to the first version that it meets."""
+    """Sends jobs only to the first version of the runner that it meets. Make one for each check."""
 
     def __init__(self, client: RunnerClient) -> None:
         self._client = client
@@ -30,7 +30,7 @@ class PinnedRunner:
         return self._fingerprint
 
     def on_one_version(self, work: Callable[[], _T]) -> _T:
-        """If `work` meets another version, it is done once more on that one. So it must only run code and compare."""
+        """Calls `work`, and calls it again if it meets another version. So `work` must only run code and compare."""
         try:
             return work()
         except OtherVersionError as error:

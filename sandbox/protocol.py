@@ -19,7 +19,7 @@ Rounding = Literal["up", "down"]
 
 
 class RunnerError(Exception):
-    """Our trouble, not the program's: the same job may succeed if it is sent again."""
+    """Raised for a fault of the server and not of the program. The same job may succeed if it is sent again."""
 
 
 class UnsafeHostError(Exception):
@@ -88,7 +88,8 @@ class Job:
     limits: Limits = Limits()
     preludes: tuple[Prelude, ...] = ()
     after: str = ""
-    """Numbered on from `source` but compiled apart, so that `source` cannot swallow it in a string or a block."""
+    """This code is numbered on from `source` but compiled apart, so `source` cannot swallow it in a string or a block.
+    """
     files: tuple[File, ...] = ()
     inspect: tuple[str, ...] = ()
     """Expressions to evaluate at the end."""
@@ -116,12 +117,12 @@ class Job:
 
 @dataclass(frozen=True)
 class Caller:
-    """Whose turn in the queue a job takes."""
+    """Identifies the caller whose turn in the queue a job takes."""
 
     name: str
     guest: bool = False
     background: bool = False
-    """Gets only slots that nobody else wants."""
+    """A background caller gets only the slots that nobody else wants."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ class Piece:
     kind: Literal["text", "plain", "unfinished", "prompt", "typed", "stderr", "figure", "table"]
     text: str
     call: int | None = None
-    """The place in the job's `inspect` of the expression that wrote it. None for the program itself."""
+    """The index in the job's `inspect` of the expression that wrote this piece, or None if the program wrote it."""
 
 
 @dataclass(frozen=True)
@@ -152,11 +153,11 @@ class Raised:
     type: str
     message: str
     line: int | None
-    """None if the error arose outside `source` and `after`."""
+    """The line is None if the error arose outside `source` and `after`."""
     similar: str | None = None
     """An existing name, attribute or key that is spelt like the missing one."""
     bases: tuple[str, ...] = ()
-    """The names of its class and of the classes above that."""
+    """The names of the exception's class and of its base classes."""
 
 
 @dataclass(frozen=True)
@@ -166,14 +167,14 @@ class RunResult:
     error: Raised | None = None
     limit: Limit | None = None
     exit_code: int = 0
-    """As `subprocess` gives it: minus the signal's number if one ended the program."""
+    """The exit code is as `subprocess` gives it, so it is minus the signal's number if a signal ended the program."""
     observations: str = ""
     """Untrusted JSON, for `sandbox.observations.read`. It may be empty."""
     plot_data: str = ""
     """In base64, the numbers that the observed plots refer to."""
 
     def text(self, *kinds: str, call: int | None = None) -> str:
-        """These kinds of piece, as the program or one inspected expression wrote them."""
+        """Returns the text of these kinds of piece, as the program or one inspected expression wrote it."""
         return "".join(piece.text for piece in self.console if piece.kind in kinds and piece.call == call)
 
     @property

@@ -1,4 +1,7 @@
-"""The runner's HTTP interface: `POST /run` takes a Submission and gives a RunResult; `GET /healthz`."""
+"""The runner's HTTP interface.
+
+`POST /run` takes a RunRequest and gives a RunResult, and `GET /healthz` tests health.
+"""
 
 import asyncio
 import contextlib
@@ -53,7 +56,7 @@ async def serve(
 async def _serving(
     listener: socket.socket, respond: Callable[[web.BaseRequest], Awaitable[web.StreamResponse]]
 ) -> AsyncIterator[None]:
-    # A caller that hangs up takes its job with it.
+    # When a caller hangs up, its job is cancelled.
     server = web.ServerRunner(web.Server(respond, handler_cancellation=True, access_log=None))
     await server.setup()
     await web.SockSite(server, listener, backlog=1024).start()

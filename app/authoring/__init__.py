@@ -1,1 +1,1 @@
-"""Tools for authors: check, preview, new, schema and import."""
+"""The tools behind `rung check`, `rung new`, `rung schema` and `rung import`."""

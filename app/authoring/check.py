@@ -1,4 +1,4 @@
-"""`rung check`: every problem of every lesson, found on all cores."""
+"""Finds every problem of every lesson for `rung check`, using all cores."""
 
 import contextlib
 import dataclasses
@@ -29,6 +29,7 @@ _RETRIES = 3
 
 @dataclasses.dataclass(frozen=True)
 class Runners:
+    """Two runners with different hash seeds, so that a result which depends on the order of a set is noticed."""
     usual: RunnerClient
     reseeded: RunnerClient
     slots: int
@@ -48,7 +49,7 @@ def started_runners(settings: Settings) -> Iterator[Runners]:
 
 
 def patiently(work: Callable[[], T]) -> T:
-    """A busy machine is no fault of the lesson's, so it gets a few more tries."""
+    """Calls `work`, and tries again a few times if the runner is busy, which is no fault of the lesson's."""
     for _ in range(_RETRIES):
         with contextlib.suppress(RunnerError):
             return work()
@@ -63,7 +64,7 @@ def check_lessons(
     runners: Runners,
     on_step: Callable[[], None] = lambda: None,
 ) -> list[Problem]:
-    """What only running a lesson shows. Files that do not load are in `catalog.problems()`."""
+    """Finds the problems of lessons that load. Those of files that do not load are in `catalog.problems()`."""
     oracle = Oracle(runners.usual)
 
     def check_step(lesson: Lesson, step: Step) -> list[Problem]:

@@ -9,7 +9,7 @@ from app.catalog.problems import Problem
 def problems(lesson: Lesson) -> Iterator[Problem]:
     if not lesson.spec.graded:
         return
-    # An author who writes `public: false` knows, and can still pass `rung check --strict`.
+    # An author who writes `public: false` knows that the lesson is closed, and gets no warning.
     if "public" not in lesson.spec.model_fields_set:
         yield lesson.problem(
             ("graded",),

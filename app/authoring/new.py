@@ -1,4 +1,4 @@
-"""`rung new`: a lesson to start from."""
+"""Writes the first version of a lesson for `rung new`."""
 
 import json
 import re
@@ -15,7 +15,7 @@ _TEMPLATE = Path(__file__).with_name("new_lesson.yaml")
 
 
 def start_lesson(course: Path, title: str) -> list[Path]:
-    """Returns the files written. None that exists is touched."""
+    """Writes a new lesson, and its course's files if they are missing. Returns the paths that it wrote."""
     course.mkdir(parents=True, exist_ok=True)
     taken, number = ids_and_next_number(course)
     lesson_id = "-".join(re.findall(r"\w+", title.lower()))[:60] or "lesson"

@@ -25,7 +25,7 @@ class _AsTyped(GenerateJsonSchema):
         return {**described, "type": ["string", "number", "boolean"]}  # we keep 1.10 and True as text
 
     def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> JsonSchemaValue:
-        """Each such validator lets bare text stand for a list or an option."""
+        """Allows bare text too, because each "before" validator lets it stand for a list or an option."""
         return {"anyOf": [super().function_before_schema(schema), {"type": ["string", "number", "boolean"]}]}
 
     def field_title_should_be_set(self, schema: object) -> bool:
@@ -64,7 +64,7 @@ def schema_text() -> str:
 
 
 def reference() -> str:
-    """The tables of docs/lesson-format.md."""
+    """Returns the reference tables of docs/lesson-format.md, as Markdown."""
     whole = schema()
     definitions = whole["$defs"]
     shared = set(Step.model_fields)

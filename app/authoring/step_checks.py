@@ -30,7 +30,7 @@ class StepCheck:
     step: Step
     context: Context
     reseeded: RunnerClient | None
-    """A runner with another hash seed, if there is one."""
+    """This runner has another hash seed. It is None where no such runner has been started."""
 
     def problems(self) -> Iterator[Problem]:
         yield from self._figure()
@@ -94,7 +94,10 @@ class StepCheck:
             yield from self._forgeable(step, exercise, expectations)
 
     def _forgeable(self, step: CodeStep, exercise: Exercise, expectations: list[Expectation]) -> Iterator[Problem]:
-        """A program can make its run claim anything, so only values that are compared outside the run prove it."""
+        """Finds checks that a learner could forge.
+
+        A program can make its run claim anything, so only values that are compared outside the run prove it right.
+        """
         fix = (
             'Write each check as `assert EXPRESSION == VALUE` with the value in full, or use "inspect" with a solution'
         )
@@ -118,6 +121,7 @@ class StepCheck:
             raise BrokenStepError(f"the result changes with the hash seed, so sort sets before use: {finding.sentence}")
 
     def _idle_cases(self, step: CodeStep, exercise: Exercise, expectations: list[Expectation]) -> Iterator[Problem]:
+        """Finds hidden cases that cannot catch any answer which the other cases let through."""
         jobs = [exercise.authors_job("", case) for case in exercise.cases]
         outcomes = [repr((e, job.after, job.inspect)) for e, job in zip(expectations, jobs, strict=True)]
         for index, case in enumerate(exercise.cases):
@@ -128,7 +132,7 @@ class StepCheck:
             if jobs[index] in others:
                 reason = "it is the same as another case"
             elif "assert" in jobs[index].after:
-                continue  # an assert can try much and leave no trace
+                continue  # an assert can test a lot without changing the result that is compared
             elif case.vary and self._unvaried(exercise, case) == repr(expectations[index]):
                 reason = "its varied data leaves the solution's result as it is"
             elif len(outcomes) > 1 and len(set(outcomes)) == 1:
@@ -138,6 +142,7 @@ class StepCheck:
                 yield self._problem(_place_of(step, index), f"this hidden case adds nothing: {reason}. {fix}")
 
     def _unvaried(self, exercise: Exercise, case: Case) -> str | None:
+        """Describes what the case would expect without its `vary`. Returns None if that cannot be worked out."""
         if exercise.solution is None:
             return None
         try:
@@ -146,6 +151,7 @@ class StepCheck:
             return None
 
     def _wrong_answers(self, step: CodeStep, exercise: Exercise, expectations: list[Expectation]) -> Iterator[Problem]:
+        """Tries answers that must fail: empty code, the starter, the foreseen mistakes and a copy of the output."""
         def check(lines: str) -> Verdict:
             return self.context.checker.check(exercise, lines, exercise.authors_surroundings)
 

@@ -1,4 +1,4 @@
-"""Joins a lesson to the server that runs its code."""
+"""Builds the context in which a lesson's steps run code: its files, its limits and a checker."""
 
 from collections.abc import Callable, Iterable
 

@@ -20,7 +20,7 @@ class BadPathError(Exception):
 
 
 def stamp(path: Path) -> Stamp | None:
-    """Changes whenever the file does. None if it is gone."""
+    """Returns a value that changes whenever the file does, or None if the file is gone."""
     try:
         status = path.stat()
     except OSError:
@@ -29,7 +29,7 @@ def stamp(path: Path) -> Stamp | None:
 
 
 def locate(course_folder: Path, name: str) -> Path:
-    """Links are followed, and the file they lead to must be inside the course too."""
+    """Returns the path of a file that a lesson names. A link must lead to a file inside the course too."""
     relative = PurePosixPath(name)
     if "\\" in name:
         raise BadPathError(f'write "{name}" with / between its folders')
@@ -52,7 +52,7 @@ def locate(course_folder: Path, name: str) -> Path:
 
 
 def digest(course_folder: Path, name: str) -> str:
-    """A hash of the file's content. It is empty if a run would not get the file."""
+    """Returns a hash of the file's content, or an empty text if a run would not get the file."""
     return _digest(course_folder, name, stamp(course_folder / name))
 
 

@@ -19,19 +19,19 @@ _NAME = re.compile(r"(?:(?P<number>\d{1,9})(?:[-_. ]+|$))?(?P<id>.*)", re.DOTALL
 
 
 def name_of(path: Path) -> str:
-    """A file's or folder's name as it appears in ids, however the file system spells its accents."""
+    """Returns a file's or folder's name as it appears in ids, however the file system spells its accents."""
     return unicodedata.normalize("NFC", path.name.encode(errors="replace").decode())
 
 
 def number_and_id(path: Path) -> tuple[float, str]:
-    """A lesson without a number comes last."""
+    """Splits a lesson's file name into its number and its id. A lesson without a number comes last."""
     name = _NAME.fullmatch(name_of(path.with_suffix("")))
     assert name
     return int(name["number"]) if name["number"] else math.inf, name["id"] or name["number"]
 
 
 def ids_and_next_number(course: Path) -> tuple[set[str], int]:
-    """The ids that a new lesson cannot have, and the number that puts it last. The folder need not exist yet."""
+    """Returns the ids that are taken, and the number that puts a new lesson last. The folder need not exist yet."""
     named = [number_and_id(path) for path in course.glob("*") if path.suffix.lower() in files.LESSON_SUFFIXES]
     return {id for _, id in named}, int(max((number for number, _ in named if number != math.inf), default=0)) + 1
 
@@ -116,7 +116,7 @@ def _kind(data: dict[str, object], source: Document, base: Location) -> type[Ste
 
 
 def _file_faults(folder: Path, spec: LessonFile, steps: dict[str, Step], images: set[str]) -> Faults:
-    """Also collects the `images`."""
+    """Finds problems with the data files and images that a lesson names, and adds the images to `images`."""
     wanted: list[tuple[Location, str]] = [(("files", index), name) for index, name in enumerate(spec.files)]
     for index, step in enumerate(steps.values()):
         wanted += ((("steps", index, "files"), name) for name in getattr(step, "files", ()))

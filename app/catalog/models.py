@@ -82,7 +82,7 @@ class Lesson:
 
     @cached_property
     def names(self) -> list[str]:
-        """Its name, and those of the lessons that its steps have come from."""
+        """The lesson's own name, and the names of the lessons that its steps have moved from."""
         return list({key.rpartition("/")[0] for key in self.all_keys})
 
     def key(self, step: Step) -> str:
@@ -110,7 +110,7 @@ class Lesson:
         return 1 if can_be_guessed else _GRADED_QUIZ_ATTEMPTS
 
     def content_hash(self, step: Step) -> str:
-        """Changes with whatever can change a verdict of the step, and with nothing else."""
+        """Returns a hash that changes with whatever can change a verdict of the step, and with nothing else."""
         written, file_names = self._versions[step.id]
         return versions.with_files(written, self.folder, file_names)
 
@@ -139,7 +139,7 @@ class Course:
 
     @cached_property
     def positions(self) -> dict[str, int]:
-        """Counted from 1."""
+        """Each lesson's position in the course, by id and counted from 1."""
         return {id: position for position, id in enumerate(self.lessons, 1)}
 
     @cached_property

@@ -18,7 +18,7 @@ class Problem:
     def at(
         cls, file: Path, lines: Mapping[Location, int], location: Location, message: str, *, warning: bool = False
     ) -> "Problem":
-        """On the line of `location` or, if the file does not have that key, of the nearest one around it."""
+        """Makes a problem on the line of `location` or, if the file lacks that key, of the nearest key around it."""
         while location and location not in lines:
             location = location[:-1]
         ended = message[-1] in ".?" or "\n" in message

@@ -8,7 +8,7 @@ from app.kinds.base import Step
 
 
 def successor(catalog: Catalog, *names: str) -> tuple[Course, Lesson, Step] | None:
-    """The first step that used to lie under these names: a course's, then a lesson's, then a step's own."""
+    """Finds the first step that has moved away from a course, lesson or step, whose ids are `names`."""
     wanted = list(names)
     for course, lesson in lessons_with_former_keys(catalog, rescan=len(names) == 3):
         for step in lesson.steps.values():
@@ -18,7 +18,7 @@ def successor(catalog: Catalog, *names: str) -> tuple[Course, Lesson, Step] | No
 
 
 def lessons_with_former_keys(catalog: Catalog, *, rescan: bool = False) -> Iterator[tuple[Course, Lesson]]:
-    """Without `rescan`, a `was` that has only just been written may not show yet."""
+    """Yields the lessons in which a step has `was`. Without `rescan`, a very recent edit may not show yet."""
     for listed in catalog.courses():
         course = (catalog.course(listed.id) if rescan else None) or listed
         yield from ((course, course.lessons[id]) for id in sorted(course.lessons_with_former_keys))

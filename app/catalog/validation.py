@@ -1,4 +1,4 @@
-"""Fits a document to a model, and words what does not fit for the file's author."""
+"""Validates a document against a model, and explains each error in words for the file's author."""
 
 import difflib
 import re
@@ -27,7 +27,7 @@ _FORMS = {
 }
 _MANGLED_LATEX = re.compile(r"[\a\b\f\v\x1b][a-z]|\$[^$\n]{0,200}[\t\r][a-z]")
 _FLATTENED_MARKDOWN = re.compile(r"```\w* .*```|(?:^|: )(?:- .* - |1\. .* 2\. )", re.MULTILINE)
-# What other tools call our keys.
+# These are the names that other tools use for Rung's keys.
 _OTHER_NAMES = {
     "description": ("summary", "text"),
     "name": ("title",),
@@ -40,12 +40,12 @@ _OTHER_NAMES = {
     "choices": ("options",),
     "answer": ("solution", "answers"),
 }
-# Lists of sentences or of lines, where a comma is more likely to be part of an item than to end one.
+# These keys hold lists of sentences or lines, in which a comma is more likely part of an item than its end.
 _COMMAS_ARE_TEXT = ("hints", "captions", "lines", "options")
 
 
 def validate(model: type[S], data: object, document: Document, base: Location = ()) -> S:
-    """`base` is where `data` stands in the document."""
+    """Returns `data` as a `model`, or raises BadFileError. `base` is where `data` stands in the document."""
     problems = [
         document.problem(location, message)
         for location, content, text in texts(model, data, base)
@@ -74,7 +74,7 @@ def nearest(word: str, known: typing.Iterable[str]) -> str:
 
 
 def texts(annotation: Any, data: object, location: Location) -> Iterator[tuple[Location, Content, str]]:
-    """Each text in `data` that the model marks as prose, Markdown or verbatim."""
+    """Yields each text in `data` that the model marks as prose, Markdown or verbatim."""
     if isinstance(data, str):
         if content := _content(annotation):
             yield location, content, data
@@ -107,7 +107,7 @@ def _inner(annotation: Any, key: str | int) -> Any:
 
 
 def _misreading(location: Location, content: Content, text: str, written: Written) -> str | None:
-    """Where YAML's rules give something else than the author is likely to mean."""
+    """Returns a message if YAML's rules read this text otherwise than its author is likely to mean it."""
     key = next(part for part in reversed(location) if isinstance(part, str))
     if written.comment:
         # Prose may carry a comment, if it is set off as one.
@@ -129,7 +129,10 @@ def _misreading(location: Location, content: Content, text: str, written: Writte
 
 
 def _root_causes(error: ValidationError) -> list[ErrorDetails]:
-    """A list counts as too short when its items are refused, and a misspelt key also counts as missing."""
+    """Leaves out errors that only follow from others.
+
+    A list counts as too short when its items are refused, and a misspelt key also counts as missing.
+    """
     found = error.errors()
     misspelt = {details["loc"][:-1] for details in found if details["type"] == "extra_forbidden"}
     parents = {details["loc"][:length] for details in found for length in range(len(details["loc"]))}

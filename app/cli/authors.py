@@ -93,5 +93,5 @@ def preview(folder: Path, bind: str | None) -> None:
 
     with plain_errors(), throwaway_data() as data:
         settings = load_settings(lessons=folder, data=data, bind=bind, guests=True)
-        # Even if the environment names a real database or key.
+        # A preview never uses a real database or secret key, even if the environment names them.
         supervise(settings.model_copy(update={"database_url": None, "secret_key": None}), preview=True)

@@ -53,7 +53,7 @@ def _plain_trouble(outcome: str) -> Iterator[None]:
     from app.storage.backup.archive import BackupError
     from app.storage.database import MigrationError
 
-    # As on Ctrl+C, the unfinished files are then removed.
+    # SIGTERM is handled like Ctrl+C, so that unfinished files are removed.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield

@@ -1,4 +1,4 @@
-"""What the commands share."""
+"""The options, the settings and the error handling that the commands share."""
 
 import contextlib
 import tempfile
@@ -21,7 +21,7 @@ data_option = click.option(
 lessons_option = click.option("--lessons", type=FOLDER, help="The folder of courses.  [default: the shipped courses]")
 bind_option = click.option("--bind", metavar="HOST:PORT", help="Where to listen.  [default: 127.0.0.1:8000]")
 
-# Said in place of pydantic's message, which would quote a regular expression.
+# These messages replace pydantic's, which would quote a regular expression.
 _FORMS = {
     "bind": "write it as HOST:PORT, such as 127.0.0.1:8000",
     "metrics_bind": "write it as HOST:PORT, such as 127.0.0.1:9400",
@@ -32,7 +32,7 @@ _FORMS = {
 
 
 def load_settings(**options: Any) -> "Settings":
-    """Options that were given win over the environment."""
+    """Reads the settings from the environment. An option that was given on the command line wins."""
     from pydantic import ValidationError
 
     from app.settings import Settings
@@ -54,7 +54,7 @@ def load_settings(**options: Any) -> "Settings":
 
 @contextlib.contextmanager
 def plain_errors() -> Iterator[None]:
-    """Trouble with the host becomes a message, not a traceback."""
+    """Turns an error of the host or the sandbox into a message, so that the user sees no traceback."""
     from sandbox.child import StartError
     from sandbox.protocol import RunnerError, UnsafeHostError
 

@@ -1,4 +1,4 @@
-"""The database, for commands."""
+"""Opens the database for a command."""
 
 import contextlib
 import os
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @contextlib.contextmanager
 def opened(settings: "Settings", *, create: bool = False) -> Iterator["Database"]:
-    """Migrated. Refusals and trouble become messages."""
+    """Opens and migrates the database. Refusals and database errors become messages for the user."""
     from sqlalchemy.exc import SQLAlchemyError
 
     from app.storage.database import Database, MigrationError
@@ -41,7 +41,7 @@ def opened(settings: "Settings", *, create: bool = False) -> Iterator["Database"
 
 
 def with_served_lessons(settings: "Settings") -> "Settings":
-    """Unless the operator names a folder of lessons, it is the one that was last served with this data."""
+    """Fills in the folder of lessons that was last served with this data, unless the operator has named one."""
     from app.server import server_note
 
     note = server_note.read(settings.data)

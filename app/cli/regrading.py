@@ -1,4 +1,4 @@
-"""`rung regrade`."""
+"""The `rung regrade` command, which checks stored attempts again."""
 
 import contextlib
 import sys
@@ -93,7 +93,7 @@ def _find(catalog: "Catalog", name: str) -> tuple["Lesson", list["Step"]]:
 
 @contextlib.contextmanager
 def _runner(settings: "Settings", live: tuple[str, str] | None) -> Iterator["RunnerClient"]:
-    """The server's own if there is one, as its queue puts a regrade behind all live checks."""
+    """Connects to the server's runner, whose queue puts a regrade behind live checks, or else starts a runner."""
     from sandbox.client import RunnerClient
     from sandbox.launch import LocalRunner
 

@@ -200,7 +200,8 @@ def delete(username: str, yes: bool, data: Path | None) -> None:
     with opened(settings) as database:
         with database.write() as connection:
             account = admin.find(connection, username)
-        if not yes:  # between two transactions, as the server's writes would wait for the answer
+        # The question is asked between two transactions, or the server's writes would wait for the answer.
+        if not yes:
             click.confirm(f"Delete {account.username}, with all their work, for good?", abort=True, err=True)
         with database.write() as connection:
             access.lock(connection, Learner.id == account.id)
@@ -210,7 +211,10 @@ def delete(username: str, yes: bool, data: Path | None) -> None:
 
 
 def _read_password() -> str:
-    """Gives its hash. A password is never an argument, as other users and the shell's history would see it."""
+    """Reads a password and returns its hash.
+
+    A password is never an argument, because other users and the shell's history would see it.
+    """
     from app.accounts import passwords
 
     try:

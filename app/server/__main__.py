@@ -26,7 +26,8 @@ def main() -> None:
         app = create_app(settings, RunnerClient(config.runner_address, config.runner_token), preview=config.preview)
         services = app.extensions["rung"]
         if not services.database.is_sqlite:
-            # The workers inherit it but never use it, and psycopg closes it only in the process that opened it.
+            # The workers inherit this connection but never use it. psycopg closes it only in the process that opened
+            # it.
             app.extensions["rung.claim"] = secret_key.claim(services.database, services.secret)
     except (OSError, MigrationError, StartError) as error:
         give_up(str(error))

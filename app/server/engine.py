@@ -1,4 +1,4 @@
-"""gunicorn, set up to serve one Flask application and to keep our log's promises."""
+"""Sets gunicorn up to serve one Flask application, and to keep requests' paths and headers out of the log."""
 
 import contextlib
 import logging
@@ -42,7 +42,10 @@ def _start_chores(services: Services) -> None:
 
 
 def _stay_connected(database: Database) -> None:
-    """A connection's locks tell a restore, and a server with another key, that we are running. Its loss ends them."""
+    """Reconnects to PostgreSQL whenever the connection is lost.
+
+    A connection holds the locks that tell a restore, or a server with another key, that this server is running.
+    """
     while True:
         time.sleep(_RECONNECT_SECONDS)
         with contextlib.suppress(*UNAVAILABLE):

@@ -32,12 +32,12 @@ log = logging.getLogger(__name__)
 
 class _Rung(Flask):
     def log_exception(self, *arguments: Any) -> None:
-        """Flask's own line has the path."""
+        """Logs a crash with its route. Flask's own message has the request's path, which may hold a token."""
         log.error("A request has crashed.", exc_info=arguments[-1], extra={"fields": {"route": request_log.route()}})
 
 
 def create_app(settings: Settings, runner: RunnerClient, *, preview: bool = False) -> Flask:
-    """Creates the data folder, the secret key and the database if need be, and migrates the last."""
+    """Makes the application. It creates the data folder, secret key and database if need be, and migrates."""
     settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     secret = settings.secret_key or secret_key.stored(settings.data / "secret-key")
     database = Database(settings)

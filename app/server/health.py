@@ -1,4 +1,4 @@
-"""/healthz: 200 while the database and the runner both answer."""
+"""Serves /healthz, which answers 200 while the database and the runner both answer."""
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
@@ -14,7 +14,7 @@ blueprint = Blueprint("health", __name__)
 def healthz() -> ResponseReturnValue:
     with services().database.read() as connection:
         connection.execute(select(Learner.id).limit(1))
-    # A load balancer asks only for this much: without runners, a node can still show pages and save drafts.
+    # A load balancer asks only about the database, since a node without runners can still show pages and save drafts.
     if request.args.get("only") != "database":
         services().runner.check_health()
     return {"status": "ok"}

@@ -1,4 +1,4 @@
-"""Clears what nobody will come back for. Every web process does this, and any number may at once."""
+"""Deletes expired and abandoned rows. Every web process does this, and any number may do it at once."""
 
 import logging
 import threading
@@ -24,18 +24,19 @@ _PERIOD_SECONDS = 3600
 _ENDED_SIGN_INS = timedelta(days=7)
 _SENT_FORMS = timedelta(days=7)
 _REGRADES = timedelta(weeks=4)
-# A key does not tell whether a lesson still asks for it. If one does, its result is simply computed again.
+# A stored result's key does not tell whether a lesson still needs it. If one does, the result is computed again.
 _STORED_RESULTS = timedelta(days=30)
-# Resting this many times as long as a batch took leaves the database to learners for most of the time.
+# After each batch, housekeeping pauses this many times as long as the batch took, so that learners' writes get through.
 _REST = 4
 
 
 @dataclass(frozen=True)
 class _Chore:
+    """Says which rows of one table are deleted."""
     key: InstrumentedAttribute[Any]
     stale: ColumnElement[bool]
     batch: int
-    """Rows for one transaction: few, where each takes many others along."""
+    """How many rows one transaction deletes. It is small where each deletion cascades to many other rows."""
 
 
 def start(database: Database, settings: Settings) -> None:
@@ -44,7 +45,7 @@ def start(database: Database, settings: Settings) -> None:
 
 
 def sweep(database: Database, settings: Settings) -> None:
-    """A chore that fails is logged, and left for the next sweep."""
+    """Deletes the stale rows of every table. A failure is logged, and that table is left for the next sweep."""
     for chore in _chores(settings):
         table = chore.key.class_.__tablename__
         try:
@@ -65,7 +66,7 @@ def _chores(settings: Settings) -> list[_Chore]:
         _Chore(Learner.id, _abandoned_guest(settings.guest_days), batch=5),
         _Chore(SignIn.token_hash, SignIn.expires_at < now() - _ENDED_SIGN_INS, batch=200),
         _Chore(Link.learner_id, Link.expires_at < now(), batch=200),
-        # Its proposals go with it in one transaction, or somebody could apply the half that was left.
+        # A regrade's proposals are deleted with it in one transaction, or somebody could apply the half that was left.
         _Chore(Regrade.id, Regrade.started_at < now() - _REGRADES, batch=1),
         _Chore(SentForm.key, SentForm.at < now() - _SENT_FORMS, batch=200),
         _Chore(StoredResult.key, StoredResult.stored_at < now() - _STORED_RESULTS, batch=50),
@@ -87,8 +88,8 @@ def _clear(database: Database, chore: _Chore) -> int:
         began = time.monotonic()
         batch = select(chore.key).where(chore.key.in_(keys[first : first + chore.batch]))
         with database.write() as connection:
-            # A locked row is being written to, or cleared by another node. The rest are judged again once they are
-            # ours, as a guest may have come back since the search.
+            # A locked row is being written to, or deleted by another node, so it is skipped. The other rows are tested
+            # again once they are locked, because a guest may have come back since the search.
             ours = connection.scalars(batch.with_for_update(skip_locked=True)).all()
             count += connection.execute(delete(chore.key.class_).where(chore.key.in_(ours), chore.stale)).rowcount
         time.sleep(_REST * (time.monotonic() - began))

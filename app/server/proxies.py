@@ -16,7 +16,7 @@ class BehindProxies:
     def __init__(self, app: WSGIApplication, settings: Settings) -> None:
         self._trusted = settings.trusted_proxies
         self._from_proxy = ProxyFix(app, x_for=settings.proxies, x_proto=1, x_host=1)
-        # A client that lies about the scheme only spoils its own cookie and links, so anyone may say it.
+        # A client that lies about the scheme only spoils its own cookie and links, so that header is taken from anyone.
         self._from_stranger = ProxyFix(app, x_for=0, x_proto=1)
         self._warned = False
 

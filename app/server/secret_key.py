@@ -1,4 +1,4 @@
-"""The key that signs cookies and config quiz options. All servers on one database must have the same."""
+"""Keeps the key that signs cookies and shuffles quiz options. All servers on one database must have the same key."""
 
 import contextlib
 import hmac
@@ -13,7 +13,7 @@ from sqlalchemy import Connection, event, text
 from app.storage.database import Database
 from sandbox.child import StartError
 
-_LOCK_CLASS = 0x4B657973  # any number that is ours
+_LOCK_CLASS = 0x4B657973  # an arbitrary number that tells Rung's advisory locks from others
 _OTHER_KEYS = text(
     "SELECT count(*) FROM pg_locks JOIN pg_database ON pg_database.oid = pg_locks.database "
     "WHERE datname = current_database() AND locktype = 'advisory' AND objsubid = 2 "
@@ -22,9 +22,9 @@ _OTHER_KEYS = text(
 
 
 def stored(path: Path) -> str:
-    """Makes the file if there is none."""
+    """Returns the key in the file, which is created if it does not exist."""
     if not path.exists():
-        # It appears whole or not at all, and only its owner can read it.
+        # The file appears whole or not at all, and only its owner can read it.
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as file:
             file.write(secrets.token_hex(32))
             file.flush()

@@ -1,4 +1,4 @@
-"""A note in the data folder, by which a command finds the server's lessons and can join its runner's queue."""
+"""Keeps `server.json` in the data folder, from which a command learns the server's lessons and its runner."""
 
 import contextlib
 import fcntl
@@ -14,13 +14,14 @@ _NAME = "server.json"
 class Note(BaseModel):
     lessons: Path
     runner: tuple[str, str] | None
-    """Its address and its token, while the server lives."""
+    """The runner's address and token. This is None once the server has stopped."""
 
 
 @contextlib.contextmanager
 def posted(data: Path, note: Note) -> Iterator[None]:
+    """Writes the file, and holds a lock on it meanwhile, by which a reader knows that the server is running."""
     with open(os.open(data / _NAME, os.O_WRONLY | os.O_CREAT, 0o600), "wb", buffering=0) as file:
-        # Another server may share the folder, and have posted its own. A full disk is no reason not to serve.
+        # Another server may share the folder, and have written the file already. A full disk is no reason not to serve.
         with contextlib.suppress(OSError):
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             file.truncate()

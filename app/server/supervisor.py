@@ -88,7 +88,7 @@ class _Web:
 
 
 def _require_shared_state(settings: Settings) -> None:
-    """Each of these would seem to work, until a learner's next request reached another node."""
+    """Refuses settings that would seem to work on a web node, until a learner's next request reached another node."""
     if not (settings.database_url or "").startswith("postgres"):
         raise StartError("With RUNG_RUNNER_URL this is a web node, and they share PostgreSQL. Set RUNG_DATABASE_URL.")
     if not settings.secret_key:
@@ -136,7 +136,7 @@ def _listen(bind: str, setting: str = "--bind HOST:PORT") -> socket.socket:
 
 
 def _start(parts: dict[str, LocalRunner | _Web], stack: contextlib.ExitStack) -> None:
-    # They stop in reverse order, so checks in flight can finish.
+    # The processes stop in reverse order, so checks that are under way can finish.
     for part in parts.values():
         part.start()
         stack.callback(part.stop)
@@ -145,7 +145,7 @@ def _start(parts: dict[str, LocalRunner | _Web], stack: contextlib.ExitStack) ->
 
 
 def _wait_for_runner(address: str, token: str) -> None:
-    """Machines start in any order. Pages are served meanwhile."""
+    """Waits until a runner answers, because machines may start in any order. Pages are served meanwhile."""
     told = False
     with contextlib.closing(RunnerClient(address, token)) as client:
         while True:

@@ -26,7 +26,7 @@ QUEUE_SECONDS = 15
 """How long to wait for a free connection, or for the turn to write."""
 
 UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
-"""Trouble that may pass. PostgreSQL's "internal" errors include a write to a standby, after a failover."""
+"""These errors may pass by themselves. PostgreSQL's "internal" errors include a write to a standby after a failover."""
 
 
 class Model(DeclarativeBase):
@@ -51,7 +51,7 @@ class NewerDatabaseError(MigrationError):
 
 
 def now() -> datetime:
-    """Times are stored in UTC, without a zone."""
+    """Returns the current time as times are stored: in UTC, without a zone."""
     return datetime.now(UTC).replace(tzinfo=None)
 
 
@@ -61,7 +61,7 @@ def is_disk_full(error: Exception) -> bool:
 
 
 def upsert(dialect: str, table: type[Model]) -> sqlite.Insert | postgresql.Insert:
-    """An insert that has `on_conflict_do_update`, which the two databases spell alike."""
+    """Returns an insert that has `on_conflict_do_update`, which the two databases spell alike."""
     return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
 
@@ -89,7 +89,7 @@ class Database:
             hide_parameters=True,  # they hold learners' code and password hashes, which have no place in a log
         )
         self.file = Path(url.database or "")
-        """Only for SQLite."""
+        """The path of SQLite's file. It has no meaning for PostgreSQL."""
         self._writing = threading.Lock()
         self._claim: weakref.finalize[[int], Database] | None = None
         if self.is_sqlite:
@@ -100,12 +100,12 @@ class Database:
             postgres.prepare(self.engine)
 
     def read(self) -> Connection:
-        """Use it in a `with`, and leave that before waiting for a run."""
+        """Returns a connection for reading. Use it in a `with`, and leave that block before waiting for a run."""
         return self.engine.connect()
 
     @contextlib.contextmanager
     def write(self) -> Iterator[Connection]:
-        """One transaction, durable when the `with` ends."""
+        """Opens one transaction, which is committed to disk when the `with` ends."""
         if not self.is_sqlite:
             with self.engine.begin() as connection:
                 yield connection
@@ -115,7 +115,7 @@ class Database:
             yield connection
 
     def migrate(self, revision: str = "head") -> None:
-        """Runs in one transaction, so an upgrade that fails or is killed leaves the database as it was."""
+        """Migrates in one transaction, so an upgrade that fails or is killed leaves the database as it was."""
         if not self.is_sqlite:
             with self.write() as connection:
                 upgrade(connection, revision)
@@ -148,7 +148,7 @@ class Database:
             self._writing.release()
 
     def claim_file(self, *, alone: bool = False) -> bool:
-        """Says, until `close`, that SQLite's file is in use. False if another's claim stands in the way.
+        """Marks SQLite's file as in use until `close`. Returns False if another process's lock prevents that.
 
         The lock is on the folder, so that it still tells of a running server when the file is damaged or gone.
         """
@@ -171,13 +171,14 @@ class Database:
     def _prepare_sqlite(self, connection: sqlite3.Connection, _: object) -> None:
         if not self.claim_file():
             raise sqlite3.OperationalError("a backup is being restored into it")
-        connection.isolation_level = None  # we say BEGIN ourselves
+        # `write` and `migrate` send BEGIN themselves
+        connection.isolation_level = None
         for pragma in ("busy_timeout = 10000", "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
             connection.execute(f"PRAGMA {pragma}")
 
 
 def revision_of(connection: Connection) -> str | None:
-    """The last migration that the database has had, if any. Raises NewerDatabaseError if it is not one of ours."""
+    """Returns the database's last migration, if any. Raises NewerDatabaseError if this release does not know it."""
     from alembic.runtime.migration import MigrationContext
     from alembic.script import ScriptDirectory
 

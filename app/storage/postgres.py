@@ -1,4 +1,4 @@
-"""Connections to PostgreSQL that give up on a silent server, and that the server gives up on in turn.
+"""Makes connections to PostgreSQL with time limits, so that neither side waits for ever for the other.
 
 Import this only once the database is known to be PostgreSQL: psycopg is an extra.
 """
@@ -10,16 +10,16 @@ import psycopg
 from sqlalchemy import Connection, Engine, event, text
 
 GREETING_SECONDS = 5
-"""To connect, or to answer the ping with which a pooled connection is taken."""
+"""How long the server may take to accept a connection, or to answer the ping that tests a pooled one."""
 ANSWER_SECONDS = 20
 LINGER_SECONDS = 5
 
-# Any numbers that are ours.
+# These are arbitrary keys for Rung's advisory locks.
 _MIGRATING = 0x52756E67
 _IN_USE = _MIGRATING + 1
 
-# The server cancels a statement before we would hang up, or it would go on waiting for a lock with nobody to answer.
-# A node that is cut off in mid-transaction would keep its learner's row locked for hours.
+# The server cancels a statement before Rung would hang up, or it would go on waiting for a lock for a client that has
+# gone. It also ends an idle transaction, because a node that is cut off would keep a learner's row locked for hours.
 _OPENING = (
     "SELECT pg_try_advisory_lock_shared(%s), set_config('statement_timeout', '15s', false), "
     "set_config('idle_in_transaction_session_timeout', '60s', false)"
@@ -27,7 +27,10 @@ _OPENING = (
 
 
 class _Connection(psycopg.Connection[Any]):
-    """TCP's own timeouts do not do: the kernel of a server that hangs still acknowledges what it is sent."""
+    """A connection that times out by itself.
+
+    TCP's timeouts are not enough, because the kernel of a server that hangs still acknowledges what it is sent.
+    """
 
     idle = False
     patient = False
@@ -59,8 +62,9 @@ def lock_for_migration(connection: Connection) -> None:
 
 
 def keep_others_out(connection: Connection) -> bool:
-    """Until the transaction ends. False if another connection of Rung's is open."""
-    # One that has just been closed lingers a moment. Queueing for the lock would shut a running server out meanwhile.
+    """Keeps Rung's other connections out until the transaction ends. Returns False if one is already open."""
+    # A connection that has just been closed keeps its lock for a moment, so this polls. Queueing for the lock would
+    # shut a running server out meanwhile.
     deadline = time.monotonic() + LINGER_SECONDS
     while not connection.scalar(text("SELECT pg_try_advisory_xact_lock(:key)"), {"key": _IN_USE}):
         if time.monotonic() > deadline:
@@ -76,7 +80,7 @@ def driver(connection: Connection) -> _Connection:
 
 
 def _connect(dialect: object, record: object, arguments: list[Any], options: dict[str, Any]) -> _Connection:
-    # Keepalives end the patient waits too, should the server's machine vanish. The URL may set any of these itself.
+    # Keepalives end even a wait without a time limit if the server's machine vanishes. The URL may override these.
     defaults = {"connect_timeout": GREETING_SECONDS, "keepalives_idle": 30, "keepalives_interval": 10}
     connection = _Connection.connect(*arguments, **{**defaults, **options})
     try:

@@ -1,1 +1,1 @@
-"""The walls around a run: Landlock for files, seccomp for system calls, no capabilities, rlimits."""
+"""Confines a run with Landlock for files, seccomp for system calls, resource limits and no capabilities."""

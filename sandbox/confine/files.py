@@ -1,4 +1,4 @@
-"""Landlock: which files a process may open."""
+"""Uses Landlock to restrict which files a process may open."""
 
 import os
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from landlockpy import AccessFS, Ruleset
 from landlockpy.flags import fs_for_abi, net_for_abi, scope_for_abi
 
 READ = AccessFS.READ_FILE | AccessFS.READ_DIR
-# No links, devices, pipes or sockets: a scratch folder holds plain files and folders only.
+# A scratch folder holds only plain files and folders, and no links, devices, pipes or sockets.
 SCRATCH = (
     READ
     | AccessFS.WRITE_FILE

@@ -36,7 +36,7 @@ def memory_file() -> int:
 
 
 def open_process(pid: int) -> int:
-    """A descriptor that stands for this process even once its pid is reused, and is readable when it ends."""
+    """Returns a descriptor that stands for this process even if its pid is reused, and is readable once it ends."""
     return _checked(libc.syscall(_PIDFD_OPEN, pid, 0), "pidfd_open")
 
 
@@ -51,7 +51,7 @@ def die_with_parent(parent: int, by: signal.Signals = signal.SIGKILL) -> None:
 
 
 def drop_capabilities() -> None:
-    """Root keeps its uid, because under another one an interpreter in a private home could not import."""
+    """Drops all capabilities. Root keeps its uid, as another user could not import from a Python in root's home."""
     header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION_3, 0))
     _checked(libc.capset(header, bytes(24)), "capset")
 

@@ -23,7 +23,7 @@ _SYSTEM = (
 
 
 def library_folders() -> list[Path]:
-    """A run's `sys.path`. What `.pth` files add stays out: an editable install adds the whole checkout."""
+    """Returns a run's `sys.path`. Folders from `.pth` files stay out, as an editable install adds a whole checkout."""
     stdlib = Path(sysconfig.get_path("stdlib"))
     extensions = Path(sysconfig.get_config_var("DESTSHARED"))
     user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
@@ -40,19 +40,19 @@ def readable_roots() -> list[Path]:
 
 
 def grants(roots: Iterable[Path], hidden: Iterable[Path] = ()) -> list[Grant]:
-    """Read access to `roots`, but not to the files in `hidden`."""
+    """Returns grants of read access to `roots`, but not to the files in `hidden`."""
     holes = [hole.resolve() for hole in hidden]
     return [grant for root in roots for grant in _around(root, holes)]
 
 
 def foreign_packages() -> list[Path]:
-    """The base interpreter's packages, which lie inside its standard library, if we are not using them."""
+    """Returns the base interpreter's `site-packages`, which lies inside its standard library, unless it is in use."""
     folder = Path(sysconfig.get_path("stdlib"), "site-packages").resolve()
     return [] if folder in library_folders() else [folder]
 
 
 def exposes(granted: Iterable[Grant], folder: Path) -> Path | None:
-    """The granted path through which a run could read files in `folder`, if there is one."""
+    """Returns the granted path through which a run could read files in `folder`, if there is one."""
     folder = folder.resolve()
     for name, access in granted:
         path = Path(name)
@@ -62,7 +62,7 @@ def exposes(granted: Iterable[Grant], folder: Path) -> Path | None:
 
 
 def _around(path: Path, holes: list[Path]) -> Iterator[Grant]:
-    """Landlock only grants whole trees, so a tree with a hole is granted branch by branch."""
+    """Grants a tree without its `holes`. Landlock grants only whole trees, so this goes branch by branch."""
     if any(path.is_relative_to(hole) for hole in holes):
         return
     if any(hole.is_relative_to(path) for hole in holes):

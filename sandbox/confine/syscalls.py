@@ -1,4 +1,4 @@
-"""seccomp: which system calls a run may make.
+"""Builds the seccomp filters that restrict which system calls a run may make.
 
 A spare loads two filters. The first hands a few calls to the runner, which counts them (`runner/gate.py`). The
 second is the allow-list; it comes last because it forbids the call that passes the first one's listener out.
@@ -59,13 +59,13 @@ _ALLOWED = """
     getrusage getrlimit getrandom uname sysinfo
 """.split()  # noqa: SIM905
 
-# Harmless in a private folder, harmful on shared files or a shared disk, and expected to work by sqlite3 and
-# shutil.copy2.
+# These calls report success and do nothing. They would do harm on shared files or a shared disk, but sqlite3 and
+# shutil.copy2 expect them to work.
 _FEIGNED = ("chmod", "fchmod", "fchmodat", "flock", "fsync", "fdatasync", "msync")
 
 
 def number(name: str) -> int:
-    """The call's number on this architecture; negative if it has none."""
+    """Returns the system call's number on this architecture, which is negative if it has none."""
     return int(seccomp.resolve_syscall(seccomp.Arch.NATIVE, name))
 
 
@@ -88,7 +88,8 @@ def _rules() -> Iterator[Rule]:
         yield ALLOW, "openat", (Arg(2, MASKED_EQ, os.O_ACCMODE, flags),)
     yield ALLOW, "openat", (Arg(2, MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY),)
     yield ALLOW, "renameat2", (Arg(4, EQ, 0),)
-    # Only with explicit times: Path.touch takes success without them to mean that the file exists.
+    # utimensat pretends to succeed only with explicit times. Without them, Path.touch takes success to mean that the
+    # file exists.
     yield _SUCCEED, "utimensat", (Arg(2, NE, 0),)
     for name in ("listxattr", "llistxattr", "flistxattr"):
         yield ERRNO(errno.ENOTSUP), name, ()
@@ -96,19 +97,20 @@ def _rules() -> Iterator[Rule]:
     # Shared anonymous memory outlives the mapping that RLIMIT_AS counts.
     yield ALLOW, "mmap", (Arg(3, MASKED_EQ, _MAP_TYPE, mmap.MAP_PRIVATE),)
     yield ALLOW, "mmap", (Arg(3, MASKED_EQ, _MAP_TYPE | mmap.MAP_ANONYMOUS, mmap.MAP_SHARED),)
-    # Not MADV_PAGEOUT and its kin, which would push the shared libraries out of memory.
+    # MADV_PAGEOUT and similar advice are refused, because they would push the shared libraries out of memory.
     populate = (kernel.MADV_POPULATE_READ, kernel.MADV_POPULATE_WRITE)
     advice = (mmap.MADV_NORMAL, mmap.MADV_DONTNEED, kernel.MADV_FREE, kernel.MADV_HUGEPAGE, *populate)
     yield from _one_of(ALLOW, "madvise", 2, *advice)
 
     yield ALLOW, "clone", (Arg(0, MASKED_EQ, ~_CLONE_HARMLESS & 0xFFFFFFFF, _CLONE_THREAD),)
-    # Its flags sit in memory, out of a filter's sight. On ENOSYS the C library falls back to clone.
+    # The flags of clone3 are in memory, where a filter cannot see them. On ENOSYS the C library falls back to clone.
     yield ERRNO(errno.ENOSYS), "clone3", ()
     yield from _one_of(ALLOW, "prctl", 0, _PR_SET_NAME, _PR_GET_NAME)
     yield ALLOW, "prlimit64", (Arg(0, EQ, 0), Arg(2, EQ, 0))
     yield ALLOW, "prlimit64", (Arg(0, EQ, 0), Arg(1, EQ, resource.RLIMIT_STACK))
 
-    # Not F_SETOWN, leases or F_SETPIPE_SZ. Locks are feigned: real ones on shared files reach other runs.
+    # F_SETOWN, leases and F_SETPIPE_SZ are refused. Locks only pretend to succeed, because real ones on shared files
+    # would affect other runs.
     commands = (
         fcntl.F_DUPFD,
         fcntl.F_DUPFD_CLOEXEC,

@@ -19,7 +19,7 @@ def send(kind: bytes, payload: bytes = b"") -> None:
 
 
 def receive() -> tuple[bytes, bytes]:
-    """The kind and the payload."""
+    """Waits for one frame from the runner, and returns its kind and its payload."""
     kind, length = HEADER.unpack(_read(HEADER.size))
     return kind, _read(length)
 

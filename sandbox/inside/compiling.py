@@ -9,7 +9,7 @@ Namespace = dict[str, Any]
 
 
 def with_futures_first(source: str, filename: str) -> str | ast.Module:
-    """Python wants `from __future__` at the very top, where a learner cannot put it if there are locked lines."""
+    """Moves `from __future__` imports to the top, where a learner cannot put them if there are locked lines."""
     if "__future__" not in source:
         return source
     tree = ast.parse(source, filename)
@@ -60,6 +60,6 @@ def is_final_exit(source: str, filename: str, line: int) -> bool:
 
 
 def hidden_name(name: str, value: object) -> ast.Name:
-    """It lies among the built-in names, so the program's variables do not show it."""
+    """Stores a value among the built-in names, so the program's variables do not show it, and returns its name."""
     vars(builtins)[f"__rung_{name}__"] = value
     return ast.Name(f"__rung_{name}__", ast.Load())

@@ -1,4 +1,4 @@
-"""Tells of exceptions and warnings in the program's own terms: its lines, and no paths of ours."""
+"""Reports exceptions and warnings in the program's own terms, with its line numbers and without the host's paths."""
 
 import linecache
 import os
@@ -65,7 +65,7 @@ def thread_excepthook(args: threading.ExceptHookArgs) -> None:
 
 
 def unraisablehook(args: "sys.UnraisableHookArgs") -> None:
-    """For errors in `__del__` and `atexit` functions. Python's own hook looks for the source lines on disk."""
+    """Reports errors in `__del__` and `atexit` functions. Python's own hook looks for the source lines on disk."""
     heading = args.err_msg or "Exception ignored in"
     culprit = "" if args.object is None else f" {args.object!r}"
     details = _summarise(args.exc_value).format() if args.exc_value is not None else ()
@@ -73,7 +73,7 @@ def unraisablehook(args: "sys.UnraisableHookArgs") -> None:
 
 
 def walk_stack(f: FrameType | None) -> Iterator[tuple[FrameType, int]]:
-    """`traceback.walk_stack`, ending where the program begins."""
+    """Replaces `traceback.walk_stack`, and stops at the frame where the program begins."""
     frame: FrameType | None = f or sys._getframe(1)
     while frame and frame.f_code.co_filename != f"{_OUR_FOLDER}program.py":
         yield frame, frame.f_lineno
@@ -81,7 +81,7 @@ def walk_stack(f: FrameType | None) -> Iterator[tuple[FrameType, int]]:
 
 
 def format_frame(stack: traceback.StackSummary, frame: traceback.FrameSummary, **options: Any) -> str | None:
-    """For tracebacks that the program prints itself, as with `logging.exception`. None leaves a frame out."""
+    """Formats a frame of a traceback that the program prints itself. Returning None leaves the frame out."""
     if frame.filename.startswith(_OUR_FOLDER):
         return None
     return _without_paths(_format_frame(stack, frame, **options))

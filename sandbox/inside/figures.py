@@ -19,7 +19,7 @@ from sandbox.inside import channel
 
 position: Callable[[], int] = int
 drawing = False
-"""Off while a prelude runs, and for jobs that want no pictures."""
+"""Whether figures are sent. This is off while a prelude runs, and for jobs that want no pictures."""
 before_closing: list[Callable[[Figure], None]] = []
 """Each is told of a figure that is about to be shown for the last time."""
 
@@ -28,12 +28,12 @@ _last_shown: WeakKeyDictionary[Figure, bytes] = WeakKeyDictionary()
 
 class FigureManager(FigureManagerBase):
     def show(self) -> None:
-        """`Figure.show()`, which leaves the figure open."""
+        """Implements `Figure.show()`, which leaves the figure open."""
         _show(self.canvas.figure)
 
     @classmethod
     def pyplot_show(cls, *, block: bool | None = None) -> None:
-        """Where `python` would wait for the windows to be closed, the figures close."""
+        """Implements `plt.show()`. Where `python` would wait for the windows to be closed, this closes the figures."""
         closing = not matplotlib.is_interactive() if block is None else block
         # After `matplotlib.use("Agg")` the managers are not ours, so their own `show` does nothing.
         for manager in sorted(Gcf.get_all_fig_managers(), key=lambda manager: manager.num):
@@ -49,7 +49,7 @@ class FigureCanvas(FigureCanvasAgg):
 
 
 def _show(figure: Figure) -> None:
-    """A figure appears again only if it has changed."""
+    """Sends the figure to the runner, unless it has been sent before and has not changed."""
     if not drawing:
         return
     png = render(figure)
@@ -77,7 +77,7 @@ def render(figure: Figure) -> bytes:
 
 
 def _spills_over(figure: Figure) -> bool:
-    """Only texts and legends are measured. A whole tight bounding box would take as long as the drawing."""
+    """Whether a text or legend reaches beyond the figure. Measuring all parts would take as long as drawing them."""
     parts: list[Artist | None] = [*figure.legends]
     for axes in figure.axes:
         parts += [

@@ -21,7 +21,7 @@ _SCOPES = (
 
 
 class KeptNames:
-    """Made just before the program runs, for the lines that check it."""
+    """Remembers what the kept names mean just before the program runs, for the lines that check the program."""
 
     def __init__(self, names: Sequence[str], namespace: Namespace) -> None:
         self._namespace = namespace
@@ -30,7 +30,8 @@ class KeptNames:
         self._others = {name: namespace[name] for name in names if name in namespace}
 
     def restored_in(self, source: str, filename: str, mode: str) -> Any:
-        """`source` itself, or a tree of it in which the names that the program has taken over have their old values."""
+        """Returns `source`, or a tree of it in which the names that the program has taken over have their old values.
+        """
         meanings = {**self._builtins, **self._others}
         for module in filter(None, map(sys.modules.get, self._modules)):
             exported = self._builtins.keys() & getattr(module, "__all__", vars(module))
@@ -45,7 +46,7 @@ class KeptNames:
 
 
 def with_builtins_pinned(source: str | ast.Module, names: Sequence[str], namespace: Namespace) -> str | ast.Module:
-    """For a prelude, whose functions may be called after the program has taken a built-in name over."""
+    """Makes a prelude's functions keep using a built-in, even after the program has taken its name over."""
     pinned = {name for name in _builtins_among(names) if name not in namespace}
     if not pinned or (isinstance(source, str) and not any(name in source for name in pinned)):
         return source

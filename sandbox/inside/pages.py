@@ -19,14 +19,14 @@ _HUGE_PAGE = 2 * 1024 * 1024
 _PAGES_AT_ONCE = 64  # a job that arrives meanwhile waits for no more than this
 
 Stretch = tuple[int, int, int]
-"""Address, length and advice."""
+"""A range of pages, as the address, the length and the advice to pass to madvise."""
 
 _madvise = libc.madvise
 _madvise.argtypes = (ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int)
 
 
 def use_huge_pages() -> None:
-    """A fork copies, and an exit clears, one table entry for a huge page instead of 512."""
+    """Merges memory into huge pages, for each of which a fork copies one table entry instead of 512."""
     for start, end, _, anonymous in _mappings():
         for address in (
             range(-(-start // _HUGE_PAGE) * _HUGE_PAGE, end - _HUGE_PAGE + 1, _HUGE_PAGE) if anonymous else ()
@@ -37,7 +37,7 @@ def use_huge_pages() -> None:
 
 
 def touched_by(work: Callable[[], None]) -> list[Stretch]:
-    """The pages that a fork of this process copies or maps while it does `work`."""
+    """Returns the pages that a fork of this process copies or maps while it does `work`."""
     mappings = list(_mappings())
     reader, writer = os.pipe()
     if (child := posix.fork()) == 0:
@@ -75,7 +75,7 @@ def _touched(start: int, end: int, writable: bool) -> Iterator[Stretch]:
 
 
 def _mappings() -> Iterator[tuple[int, int, bool, bool]]:
-    """Start, end, whether it is writable, and whether no file stands behind it."""
+    """Yields each private mapping's start and end, whether it is writable, and whether no file stands behind it."""
     for line in Path("/proc/self/maps").read_text().splitlines():
         span, access, _, _, _, *name = line.split()
         start, end = (int(address, 16) for address in span.split("-"))

@@ -30,7 +30,7 @@ from sandbox.protocol import OBSERVATION_BYTES, Job
 
 _INSPECT = "<inspect>"
 
-# Given up when the program raises, so that even a MemoryError can be reported.
+# This memory is released when the program raises, so that even a MemoryError can be reported.
 _reserve = mmap.mmap(-1, 4 * 1024 * 1024, mmap.MAP_PRIVATE)
 
 _template_main = sys.modules["__main__"]  # its frames are still on our stack
@@ -50,7 +50,7 @@ class Program:
         self._tracer = Tracer(job.trace_from, streams.position, self._cut_short) if job.trace_from else None
 
     def run(self) -> int:
-        """Returns the exit code."""
+        """Runs the job, reports to the runner, and returns the exit code."""
         report: dict[str, Any] = {"exit_code": 0}
         try:
             self._prepare()
@@ -194,7 +194,7 @@ class Program:
         channel.send(frames.OBSERVATIONS, text if len(text) <= OBSERVATION_BYTES else b'{"too_large": true}')
 
     def _shut_down(self) -> None:
-        """The interpreter's own last steps, without the slow one of taking every library apart."""
+        """Takes the interpreter's own last steps, except the slow one of taking every library apart."""
         threading._shutdown()  # type: ignore[attr-defined]
         if figures := sys.modules.get("sandbox.inside.figures"):
             figures.show_remaining()
@@ -221,7 +221,7 @@ class Program:
 
 
 def _is_clean_exit(error: BaseException) -> bool:
-    """A program may well end with `sys.exit(main())` or `unittest.main()`, and what follows it still runs."""
+    """Whether the error is a successful exit, as from `sys.exit(main())`, after which `after` still runs."""
     return isinstance(error, SystemExit) and error.code in (None, 0)
 
 

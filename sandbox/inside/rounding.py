@@ -24,7 +24,10 @@ _modes_here = _MODES.get(platform.machine(), {})
 
 
 def turn_pi(direction: Rounding) -> None:
-    """Pi has been rounded once and for all, and that error is all there is to `sin(pi)` or `cos(radians(90))`."""
+    """Moves pi by one step in this direction.
+
+    Pi is stored already rounded, and that error is all there is to `sin(pi)` or `cos(radians(90))`.
+    """
     pi = math.nextafter(math.pi, math.inf if direction == "up" else 0)
     factor = pi / math.pi
     for module, name in ((math, "radians"), (np, "radians"), (np, "deg2rad")):

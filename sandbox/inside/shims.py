@@ -104,7 +104,7 @@ def _patch(owner: object, **replacements: object) -> None:
 
 
 def _disguised(replacement: Callable[..., object], builtin: Callable[..., object]) -> object:
-    """Beginners forget the brackets, as in `int(input)`, and should then read what `python` would tell them."""
+    """Makes a replacement look like the built-in, so that a slip such as `int(input)` gives Python's own message."""
     members = {
         "__call__": staticmethod(replacement),
         "__get__": lambda self, *_: self,  # so that `help` takes it for a function
@@ -115,7 +115,7 @@ def _disguised(replacement: Callable[..., object], builtin: Callable[..., object
 
 
 def _truncate(path: int | str | os.PathLike[str], length: int) -> None:
-    """seccomp refuses truncation by name. Opening the file for writing lets Landlock judge it."""
+    """Replaces `os.truncate`, which seccomp refuses. It opens the file for writing, so that Landlock can judge it."""
     if isinstance(path, int):
         os.ftruncate(path, length)
     else:

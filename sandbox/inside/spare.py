@@ -1,4 +1,4 @@
-"""A spare: confines itself, waits for one job, runs it and dies."""
+"""The life of a spare process, which confines itself, waits for one job, runs it and exits."""
 
 import os
 import resource
@@ -22,7 +22,7 @@ _DESCRIPTORS = 64  # each can hold a kernel buffer, which no memory limit counts
 def live(
     plan: Plan, streams: Streams, hot_pages: list[pages.Stretch], template: int, descriptors: list[int]
 ) -> NoReturn:
-    """Never returns into the template's loop, whatever goes wrong."""
+    """Runs a newly forked spare. It never returns into the template's loop, whatever goes wrong."""
     exit_code = 1
     try:
         kernel.die_with_parent(template)
@@ -36,7 +36,8 @@ def live(
             pages.touch(hot_pages, interrupted=channel.has_news)
             kind, payload = channel.receive()
         exit_code = Program(frames.read_job(payload), streams).run()
-        channel.receive()  # dying takes milliseconds, which the reply needs more; the runner ends us after it
+        # Exiting takes milliseconds of processor time, so the spare waits until the runner has replied and ends it.
+        channel.receive()
     except EOFError:
         pass  # the runner has let us go
     except BaseException:
@@ -63,7 +64,7 @@ def _settle(scratch: str) -> None:
 
 
 def _confine(plan: Plan, scratch: str) -> None:
-    # threadpoolctl reads this. It stays open because a rule on a /proc file lasts only while its inode does.
+    # threadpoolctl reads this file. It is kept open because a rule on a /proc file lasts only while its inode does.
     maps = "/proc/self/maps"
     os.open(maps, os.O_PATH)
     own = [(maps, AccessFS.READ_FILE), (scratch, files.SCRATCH)]

@@ -36,12 +36,12 @@ class _CountingFile(io.FileIO):
         return count
 
     def seekable(self) -> bool:
-        """FileIO would remember its answer from the template, where stdout is not yet a pipe."""
+        """Says no, because FileIO would remember its answer from the template, where stdout is not yet a pipe."""
         return False
 
 
 class _ErrorFile(_CountingFile):
-    """Tells the runner where in stdout its first lines belong."""
+    """The file behind stderr. It tells the runner where in stdout its first lines belong."""
 
     position: Callable[[], int | None]
     writes = 0
@@ -68,7 +68,10 @@ class _Buffer(io.BufferedWriter):
 
 
 class Streams:
-    """Made in the template before any library loads, so that whatever keeps hold of `sys.stdout` holds ours."""
+    """A run's streams.
+
+    They are made in the template before any library loads, so a library that keeps hold of `sys.stdout` holds this one.
+    """
 
     def __init__(self) -> None:
         self._file = _CountingFile(1, "w", closefd=False)
@@ -105,7 +108,7 @@ class Streams:
         sys.stdin = sys.__stdin__ = self._stdin  # type: ignore[misc]
 
     def _close_stdin(self) -> None:
-        """Gives back what has been buffered but not read."""
+        """Closes stdin, and rewinds its descriptor to the first byte that the program has not read."""
         with contextlib.suppress(OSError, ValueError):
             os.lseek(0, self._place_in_stdin(), os.SEEK_SET)
         io.TextIOWrapper.close(self._stdin)
@@ -114,13 +117,13 @@ class Streams:
         return os.fstat(0).st_size - len(self._stdin.read().encode(errors="surrogateescape"))
 
     def reopen_input(self) -> None:
-        """`exit()` closes stdin, and the lines that check the program may still want to read."""
+        """Opens stdin again if `exit()` has closed it, since the lines that check the program may still read."""
         with contextlib.suppress(OSError, ValueError):  # the program has closed the descriptor, or taken the buffer
             if self._stdin.closed:
                 self._open_stdin()
 
     def resume_input(self, place: int | None) -> int:
-        """Reading goes on from this byte of stdin, or without one from where it stopped. Returns that byte."""
+        """Makes reading go on from byte `place` of stdin, or by default from where it stopped. Returns that byte."""
         with contextlib.suppress(OSError, ValueError):  # the program has closed the descriptor, or taken the buffer
             if place is None:
                 place = self._place_in_stdin()
@@ -129,7 +132,7 @@ class Streams:
 
     @contextlib.contextmanager
     def marked_as_call(self, place: int) -> Iterator[None]:
-        """What is printed meanwhile belongs to the inspected expression in this place."""
+        """Marks what is printed meanwhile as the output of the inspected expression with the index `place`."""
         channel.send(frames.CALL, frames.SPAN.pack(self.position(), place + 1))
         self._file.line_is_open = False
         try:

@@ -1,4 +1,4 @@
-"""A template: loads the libraries once, then forks spares on request and reaps them on request."""
+"""The life of a template process, which loads the libraries once and then forks and reaps spares on request."""
 
 import contextlib
 import gc
@@ -22,7 +22,7 @@ _NICENESS = 5  # pages and the runner come before runs
 
 
 def main() -> None:
-    """The plan arrives on stdin; the first argument is the socket to the runner."""
+    """Runs the template. Its configuration arrives on stdin, and the first argument is its socket to the runner."""
     control = socket.socket(fileno=int(sys.argv[1]))
     plan = Plan(*marshal.loads(sys.stdin.buffer.read()))
     sys.path[:] = plan.sys_path
@@ -50,7 +50,7 @@ def main() -> None:
 
 
 def _confine(plan: Plan) -> None:
-    """The part of a spare's confinement that is the same for all, paid for once."""
+    """Applies the part of the confinement that is the same for all spares, so that it costs time only once."""
     os.nice(_NICENESS)
     Path("/proc/self/oom_score_adj").write_text("1000")  # short of memory, the kernel ends a run first
     # A core limit of 1, unlike 0, also stops dumps that are piped to a crash reporter.
@@ -63,7 +63,7 @@ def _confine(plan: Plan) -> None:
 
 
 def _rehearse(plan: Plan, streams: Streams) -> None:
-    """What a typical run does, with its output going nowhere."""
+    """Does what a typical run does, with its output discarded, to find the pages that runs use."""
     os.dup2(kernel.memory_file(), 0)
     os.dup2(1, channel.DESCRIPTOR)
     libraries.warm_up(plan.libraries)

@@ -28,7 +28,10 @@ Plain = bool | int | float | str | dict[str, Any] | None
 
 
 def encode(value: object, *, keep_rows: bool) -> Plain:
-    """Unless `keep_rows`, a list of equal rows becomes one grid, as it is the same data as an array."""
+    """Returns a value as plain data.
+
+    Unless `keep_rows` is set, a list of equal rows becomes one grid, because it is the same data as an array.
+    """
     return _Encoder(keep_rows).encode(value, 0)
 
 

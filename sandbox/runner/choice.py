@@ -5,7 +5,7 @@ import re
 from sandbox.inside.libraries import STANDARD
 from sandbox.protocol import Job
 
-# Lightest first. The operator's extra libraries join the last.
+# The templates are listed from the lightest up. The operator's extra libraries join the last one.
 TEMPLATES = (("numpy",), ("numpy", "pandas"), ("numpy", "pandas", "scipy", "sklearn", "matplotlib"))
 FULL = len(TEMPLATES) - 1
 
@@ -13,12 +13,12 @@ FULL = len(TEMPLATES) - 1
 _IMPORT = re.compile(
     r"^[ \t]*+(?:from[ \t]++(\w++)[\w.]*+[ \t]++import\b|import[ \t]++([\w. \t,]++)(?:#.*+)?$)", re.MULTILINE
 )
-# Ways to see which modules are loaded, or to load one unseen.
+# With these names a program can see which modules are loaded, or load one without an import statement.
 _DOUBT = re.compile(r"\b(?:modules|meta_path|__import__|__subclasses__|eval|exec|getattr|vars|plot|hist)\b")
 
 
 def choose(job: Job) -> int:
-    """An index into TEMPLATES."""
+    """Returns the index in TEMPLATES of the template that should run the job."""
     if job.plots or any(file.path.endswith(".py") for file in job.files):
         return FULL
     source = "\n".join([*(prelude.source for prelude in job.preludes), job.source, job.after, *job.inspect])

@@ -22,7 +22,7 @@ _RECEIVE = 0xC0502100
 _SEND = 0xC0182101
 _CONTINUE = 1
 
-# These bound the work that one run can ask of the runner.
+# These limits bound the work that one run can ask of the runner.
 _MOST_CALLS = 50_000
 _MOST_RECOUNTS = 30
 # At this niceness, 64 busy threads together weigh about as much as one ordinary process.
@@ -46,7 +46,7 @@ class Gate:
         self.own_signals: set[int] = set()
 
     def answer(self) -> bool:
-        """Answer one waiting call. False when no more will be answered; later ones then wait for the time limit."""
+        """Answers one waiting call. Returns False when it will answer no more, and later calls then block the run."""
         waiting = events(self._spare.listener)
         if not waiting & select.POLLIN:  # asking now would block the runner
             return not waiting
@@ -62,7 +62,7 @@ class Gate:
         return self._calls < _MOST_CALLS
 
     def _judge(self, call: str, thread: int, arguments: list[int]) -> int:
-        """An errno, or 0 to let the call go ahead."""
+        """Returns an errno with which to refuse the call, or 0 to let the call go ahead."""
         if call == "create":
             return 0 if self._may_create() else errno.EDQUOT
         if call == "clone":

@@ -1,4 +1,4 @@
-"""Checks that this host can confine code, and draws up the plan that templates follow."""
+"""Checks that this host can confine code, and works out the configuration of the templates."""
 
 import hashlib
 import platform
@@ -26,7 +26,7 @@ def landlock_abi() -> int:
 
 
 def fingerprint() -> str:
-    """Changes with Python, a library or the code that runs jobs: whatever could change a job's result."""
+    """Returns a hash of whatever could change a job's result: Python, the libraries and the code that runs jobs."""
     digest = hashlib.sha256(f"{sys.version} {platform.machine()}".encode())
     for folder in paths.library_folders():
         digest.update(" ".join(sorted(path.name for path in folder.glob("*.*-info"))).encode())
@@ -36,7 +36,7 @@ def fingerprint() -> str:
 
 
 def draw_plan(config: RunnerConfig, scratch_root: Path) -> Plan:
-    """The plan without its libraries, which differ by template."""
+    """Returns the configuration that all templates share. Its libraries are left empty, since those differ."""
     abi = landlock_abi()
     try:
         from sandbox.confine import syscalls  # pyseccomp looks for the C library as it is imported
@@ -44,8 +44,8 @@ def draw_plan(config: RunnerConfig, scratch_root: Path) -> Plan:
         raise UnsafeHostError("libseccomp is missing. Install your system's libseccomp2 package.") from None
 
     roots = paths.readable_roots()
-    # Landlock layers intersect. The long list, with its holes, is loaded once by the template; each spare adds
-    # the short one only to give up /proc and the other scratch folders.
+    # A process may open only what all its Landlock layers allow. The template loads the long list, which leaves out the
+    # hidden folders, once. Each spare adds the short list only to give up /proc and the other scratch folders.
     carved = paths.grants(roots, [*config.hidden, *paths.foreign_packages()])
     for folder in (*config.private, config.folder):
         if through := paths.exposes(carved, folder):

@@ -47,13 +47,13 @@ class Pool:
         await self._stop_template()
 
     async def take(self) -> Spare:
-        """The spare that has waited longest. Give it back with `release`."""
+        """Returns the spare that has waited longest. The caller gives it back with `release`."""
         for _ in range(self._size + 1):
             if not self.healthy:
                 raise RunnerError("The sandbox is restarting.")
-            # An order that failed a while ago, as on a full disk, says nothing about the present.
+            # A spare that failed to start a while ago, as on a full disk, says nothing about the present.
             self._stock = deque(order for order in self._stock if not (order.done() and order.exception()))
-            # While there is stock, forking waits for `release`, so as not to compete with the run.
+            # While spares are left, forking waits for `release`, so that it does not compete with the run.
             self._restock(2 if self._out else 1)
             order = self._stock.popleft()
             self._out += 1
@@ -73,14 +73,14 @@ class Pool:
         self._later(self._replace(spare))
 
     async def _replace(self, spare: Spare) -> None:
-        """Reaping, cleaning up and forking happen off the reply's path."""
+        """Forks a new spare and discards the used one, after a pause that lets the run's reply go out first."""
         await asyncio.sleep(_REPLY_SECONDS)
         if self.healthy:
             self._restock(self._size)
         await spare.discard()
 
     def warm_next(self) -> None:
-        """Only the spare that is next in line, as warming costs memory."""
+        """Warms only the spare that is next in line, because warming costs memory."""
         if self._stock:
             self._stock[0].add_done_callback(self._warm)
 

@@ -15,7 +15,7 @@ class Status:
     threads: int
     mapped_bytes: int
     page_table_bytes: int | None
-    """None once the main thread has gone, though others may live on."""
+    """The size is None once the main thread has ended, though other threads may live on."""
 
 
 def status(pid: int) -> Status:
@@ -29,13 +29,13 @@ def status(pid: int) -> Status:
 
 
 def bytes_on_disk(pid: int) -> int:
-    """Bytes written to files, less those deleted before they reached the disk."""
+    """Returns how many bytes the process has written to files, less those deleted before they reached the disk."""
     ((written, cancelled),) = _WRITES.findall(_read(f"/proc/{pid}/io"))
     return int(written) - int(cancelled)
 
 
 def cpu_seconds(pid: int) -> float:
-    """Summed over all threads, living and dead."""
+    """Returns the processor time of all the process's threads, including those that have ended."""
     return time.clock_gettime((~pid << 3) | 2)  # the id that clock_getcpuclockid(3) gives
 
 

@@ -35,7 +35,7 @@ class Ticket:
     order: int
     level: int = 0
     turn: asyncio.Event = field(default_factory=asyncio.Event)
-    """Set while the ticket holds a slot."""
+    """This event is set while the ticket holds a slot."""
     run: Pausable | None = None
 
 
@@ -65,7 +65,7 @@ class Queue:
             self._deal()
 
     def note_time(self, ticket: Ticket, seconds: float) -> None:
-        """Called as a ticket's run goes on."""
+        """Records how long a ticket's run has been going, which may cost the run its slot."""
         level = bisect.bisect(_LEVEL_SECONDS, seconds)
         # The turn may have passed on while the run was being started.
         if level > ticket.level or not ticket.turn.is_set():
@@ -81,6 +81,7 @@ class Queue:
             raise RunnerError("Many programs are waiting to run.")
 
     def _deal(self) -> None:
+        """Gives the slots to the tickets that come first, and pauses the runs of all the others."""
         self._tickets.sort(key=lambda ticket: (ticket.caller.background, ticket.level, ticket.order))
         chosen = self._choose()
         paused_bytes = 0
@@ -101,7 +102,7 @@ class Queue:
         best: dict[Caller, Ticket] = {}
         for ticket in self._tickets:
             best.setdefault(ticket.caller, ticket)
-        # Anyone can be many guests, so past half the slots they get only what nobody else wants.
+        # One person can pose as many guests, so beyond half of the slots guests get only what nobody else wants.
         guests = [ticket for ticket in best.values() if ticket.caller.guest]
         extra = guests[max(1, self._slots // 2) :]
         return sorted(best.values(), key=lambda ticket: (ticket.caller.background, ticket in extra))[: self._slots]

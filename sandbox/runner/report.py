@@ -105,7 +105,7 @@ class Report:
                 self._take(kind, payload)
 
     def result(self, exit_code: int | None = None) -> RunResult:
-        """`exit_code` is the process's own, for when it ended without saying how."""
+        """Builds the result. `exit_code` is the process's own, and is used if the run ended without reporting how."""
         error, limit = None, self.limit
         if self._end:
             exit_code = self._end.exit_code
@@ -133,7 +133,8 @@ class Report:
         if kind == frames.HEAVIER:
             self.wants_heavier = True
         elif kind == frames.OBSERVATIONS:
-            self.garbled = bool(self._observations) or not payload  # there is one, or a flood could keep us busy
+            # A run sends its observations only once. Otherwise a flood of them could keep the runner busy.
+            self.garbled = bool(self._observations) or not payload
             self._observations = payload.decode("ascii", "ignore")
         elif kind == frames.PLOT_DATA:
             self.garbled = bool(self._plot_data) or not payload
@@ -180,7 +181,7 @@ class Report:
 
 
 class _Cursor:
-    """Hands out a stream in order and once, whatever places the run names."""
+    """Hands out each part of a stream once and in order, whatever positions the run names."""
 
     def __init__(self, data: bytearray) -> None:
         self._data = data
@@ -195,7 +196,7 @@ class _Cursor:
 
 
 def _pieces(mark: _Mark, stdout: _Cursor, stderr: _Cursor) -> Iterator[Piece]:
-    """The text since the last mark, then what this one stands for."""
+    """Yields the text since the previous mark, and then the pieces that this mark stands for."""
     before = stdout.up_to(mark.start)
     if mark.kind == frames.PROMPT:
         cut = before.rfind("\n") + 1

@@ -23,7 +23,7 @@ _STARVED_SHARE = 0.25
 
 
 class StartAgainError(Exception):
-    """The run was given up, through no fault of the program."""
+    """Raised when a run is abandoned through no fault of the program, so that its job starts again."""
 
     def __init__(self, *, heavier: bool = False) -> None:
         self.heavier = heavier
@@ -31,7 +31,7 @@ class StartAgainError(Exception):
 
 class Run:
     def __init__(self, spare: Spare, job: Job, on_tick: Callable[[float], None]) -> None:
-        """`on_tick` hears how long the run has been going, pauses aside."""
+        """`on_tick` is called regularly with the number of seconds that the run has been going, not counting pauses."""
         self._spare = spare
         self._job = job
         self._on_tick = on_tick
@@ -92,7 +92,7 @@ class Run:
         return report.result(None if report.complete else await self._exit_code())
 
     def pause(self) -> None:
-        """Paused time is queue time, and does not count."""
+        """Stops the process and its clock. Paused time counts as time in the queue, and not against the limits."""
         if self._timer:
             self._spare.signal(signal.SIGSTOP)
             self._stop_clock()
@@ -108,7 +108,7 @@ class Run:
         self._finish(StartAgainError())
 
     def _read(self, descriptor: int, sink: Callable[[bytes], None]) -> bool:
-        """Whether there may be more to read at once."""
+        """Passes one chunk to `sink`, and returns whether there may be more to read at once."""
         try:
             data = os.read(descriptor, _CHUNK)
         except BlockingIOError:
@@ -172,7 +172,7 @@ class Run:
             self._finish(error)
 
     def _require_room(self, *, try_writing: bool) -> None:
-        """What a program does on a full disk says nothing about the program, unless it never wanted a file."""
+        """Raises RunnerError if the disk is full and the program has made a file, since its result is then no guide."""
         if self._gate.wrote_files:
             scratch.require_room(self._spare.folder.parent, self._job.limits, try_writing=try_writing)
 

@@ -30,7 +30,7 @@ class Runner:
 
     @property
     def jobs(self) -> int:
-        """How many are waiting or running."""
+        """The number of jobs that are waiting or running."""
         return len(self._queue)
 
     async def run(self, job: Job, caller: Caller, on_first_turn: Callable[[], None] = lambda: None) -> RunResult:
@@ -48,7 +48,7 @@ class Runner:
             self._lull = asyncio.get_running_loop().call_later(_LULL_SECONDS, self._warm_spares)
 
     def _warm_spares(self) -> None:
-        """Warming takes more processor time than it saves, so it is only for time that nobody wants."""
+        """Warms the next spares if the runner is idle. Warming takes more processor time than it saves."""
         if not self.jobs:
             for pool in self._pools:
                 pool.warm_next()
@@ -73,7 +73,7 @@ class Runner:
 
 @contextlib.asynccontextmanager
 async def start_runner(config: RunnerConfig) -> AsyncIterator[Runner]:
-    """Raises UnsafeHostError if code cannot be confined here."""
+    """Starts the templates and yields a runner. Raises UnsafeHostError if code cannot be confined here."""
     host.landlock_abi()
     config = dataclasses.replace(config, folder=config.folder.absolute())  # templates work in another folder
     templates = [list(libraries) for libraries in choice.TEMPLATES]

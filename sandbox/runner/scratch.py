@@ -18,7 +18,7 @@ _FULL = "The server's disk is full."
 
 @contextlib.contextmanager
 def root_in(parent: Path) -> Iterator[Path]:
-    """One runner's scratch root. It is locked while the runner lives, so the next can clear those of the dead."""
+    """Makes one runner's scratch root, and removes those of dead runners. A root is locked while its runner lives."""
     parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
         with _locked(parent, fcntl.LOCK_EX):
@@ -39,7 +39,7 @@ def create(root: Path) -> Path:
 
 
 def trouble(error: OSError) -> RunnerError:
-    """In words for a learner, without the host's paths."""
+    """Describes an error of the disk in words for a learner, without the host's paths."""
     full = error.errno in (errno.ENOSPC, errno.EDQUOT)
     return RunnerError(_FULL if full else f"The server has trouble running programs: {error.strerror}.")
 
@@ -63,7 +63,7 @@ def require_room(folder: Path, limits: Limits, *, try_writing: bool) -> None:
 
 
 def count_entries(folder: Path) -> int:
-    """Raises OSError if part of the tree cannot be listed."""
+    """Counts the files and folders in a tree. Raises OSError if part of the tree cannot be listed."""
 
     def fail(error: OSError) -> None:
         raise error
@@ -121,7 +121,7 @@ def _locked(folder: Path, how: int) -> Iterator[None]:
 
 
 def _require_disk(root: Path) -> None:
-    """The disk limit rests on a kernel counter that misses memory-backed file systems, so try the counter."""
+    """Checks that the kernel counts writes here. The disk limit relies on that, and it fails for tmpfs."""
     try:
         before = procfs.bytes_on_disk(os.getpid())
     except FileNotFoundError:

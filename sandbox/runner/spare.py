@@ -22,10 +22,10 @@ class Spare:
     stdout: int
     stderr: int
     listener: int
-    """Delivers the system calls that the runner counts."""
+    """This descriptor delivers the system calls that the runner counts."""
     folder: Path
     mapped_bytes: int
-    """Its size before the job: the memory limit comes on top."""
+    """The process's size before it gets a job. The memory limit comes on top of this."""
 
     def __init__(self, template: Template) -> None:
         self.template = template
@@ -61,7 +61,7 @@ class Spare:
         return not (self.template.gone.is_set() or events(self.pidfd))
 
     def warm(self) -> None:
-        """Tell it that there is time to fault in the pages that runs usually need."""
+        """Tells the spare that there is time to fault in the pages that runs usually need."""
         if not self._warmed:
             self._warmed = True
             with contextlib.suppress(OSError):
@@ -104,7 +104,7 @@ class Spare:
 
 
 def events(descriptor: int) -> int:
-    """The `poll` events that a reader of this descriptor would see now."""
+    """Returns the `poll` events that a reader of this descriptor would see now."""
     poll = select.poll()
     poll.register(descriptor, select.POLLIN)
     return sum(mask for _, mask in poll.poll(0))

@@ -18,14 +18,14 @@ from sandbox.inside.plan import FORK, REAP, REPLY, REQUEST, Plan
 from sandbox.protocol import RunnerError
 
 ENVIRONMENT = {
-    # The same text on every run and host.
+    # These make a program print the same text on every run and host.
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "LANG": "C.UTF-8",
     "TZ": "UTC",
     "COLUMNS": "80",
     "LINES": "24",
-    # One thread: KMeans results differ between multi-threaded runs.
+    # The libraries use one thread, because KMeans results differ between multi-threaded runs.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -61,7 +61,7 @@ class Template:
         with theirs, open(kernel.memory_file(), "w+b") as stdin:
             stdin.write(marshal.dumps(tuple(plan)))
             stdin.seek(0)
-            # Not -I, which would ignore the hash seed.
+            # Python's -I option is not used, because it would ignore the hash seed.
             arguments = ["-s", "-P", "-c", _BOOT, str(theirs.fileno()), *plan.sys_path]
             process = await asyncio.create_subprocess_exec(
                 sys.executable,
@@ -89,7 +89,7 @@ class Template:
         return pid
 
     async def reap(self, pid: int) -> int:
-        """The exit code of a spare that has ended. Until this is called, its pid stays its own."""
+        """Returns the exit code of a spare that has ended. Until this is called, no other process can get its pid."""
         return await self._ask(REAP, pid, ())
 
     async def stop(self) -> None:

@@ -27,7 +27,7 @@ class RefusedFileError(Exception):
 
 
 class Assets:
-    """Holds everything in memory until the lesson is known to load."""
+    """Collects a lesson's files, and holds them in memory until the lesson is known to load."""
 
     def __init__(
         self, source: Path, course: Path, lesson_id: str, report: Report, withheld: Iterable[str] = ()
@@ -39,13 +39,13 @@ class Assets:
         self._withheld = [os.path.realpath(source / name) for name in withheld if name.isprintable()]
         self.contents: dict[str, bytes] = {}
         self.data: dict[str, str] = {}
-        """For each file that the code names, its path in the course."""
+        """This maps each file name in the notebook's code to the file's path in the course."""
 
     def for_runs(self) -> tuple[File, ...]:
         return tuple(File(path, base64.b64encode(self.contents[path]).decode()) for path in self.data.values())
 
     def read(self, name: str) -> bytes:
-        """Links are followed, and must not lead out of the notebook's folder or to a hidden file."""
+        """Reads a file beside the notebook. A link must not lead out of the notebook's folder or to a hidden file."""
         relative = PurePosixPath(posixpath.normpath(name))
         if relative.is_absolute() or ".." in relative.parts:
             raise RefusedFileError("is outside the notebook's folder")
@@ -75,7 +75,7 @@ class Assets:
         return self._place((f"images/{stem}{number}{suffix.lower()}" for number in numbers), content)
 
     def collect(self, source: str, cell: int) -> None:
-        """Takes the files that a program names, and those that its own modules name."""
+        """Collects the files that a program names, and the files that its local modules name."""
         for name in self._named_in(source):
             name = posixpath.normpath(name)
             if name in self.data:

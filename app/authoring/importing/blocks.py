@@ -1,4 +1,4 @@
-"""A notebook's content, whatever style it was written in."""
+"""The blocks that a notebook's content is sorted into, whatever style the notebook was written in."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -30,7 +30,7 @@ class Test:
     source: str
     hidden: bool = False
     echoes: bool = False
-    """The value of its last expression is what it tests."""
+    """Whether the test compares the value of its last expression."""
 
 
 @dataclass
@@ -38,10 +38,10 @@ class Question:
     cell: int
     starter: str
     solution: str | None
-    """The whole program, so it may repeat `head` and `tail`."""
+    """The solution is the whole program, so it may repeat `head` and `tail`."""
     head: str = ""
     tail: str = ""
-    """The lines above and below `starter`, which are not the learner's to write."""
+    """`head` and `tail` are the lines above and below `starter`, which the learner does not write."""
     name: str = ""
     title: str = ""
     task: str = ""
@@ -55,7 +55,7 @@ class Question:
         return "\n".join(part for part in (self.head, self.starter, self.tail) if part)
 
     def rewrite(self, change: Callable[[str, int], str]) -> None:
-        """`change` gets each piece of code, and the number of its cell."""
+        """Replaces each piece of code with what `change` returns for that code and the number of its cell."""
         self.head, self.starter, self.tail = (change(part, self.cell) for part in (self.head, self.starter, self.tail))
         self.solution = self.solution and change(self.solution, self.cell)
         self.tests = [replace(test, source=change(test.source, test.cell)) for test in self.tests]

@@ -26,7 +26,10 @@ class Check:
 
 
 class Helpers:
-    """What earlier tests import and define, which later ones take for granted. Each case runs on its own."""
+    """Remembers what earlier tests import and define.
+
+    Later tests rely on those names, but each case runs on its own, so the definitions have to be repeated.
+    """
 
     def __init__(self, uses_nose: bool) -> None:
         self._uses_nose = uses_nose
@@ -77,7 +80,10 @@ def as_values(check: Check) -> Check:
 
 
 def _subject(node: ast.stmt) -> ast.expr | None:
-    """An assert with a message stays as it is, so that the learner reads the message."""
+    """Returns the expression that an assert compares with a value.
+
+    An assert with a message gives None, so that it stays an assert and the learner reads the message.
+    """
     match node:
         case ast.Expr(ast.Call(func=ast.Name("assert_equal" | "assert_equals"), args=[left, right], keywords=[])):
             found = asserts.subject_and_value(left, right)
@@ -92,7 +98,7 @@ def _has_value(node: ast.expr) -> bool:
 
 
 def _with_teeth(source: str) -> str:
-    """A comparison whose result is thrown away was meant as an assert."""
+    """Turns each comparison whose result is thrown away into the assert that it was meant to be."""
     lines = [line.encode() for line in source.split("\n")]  # the tree counts columns in bytes
     bare = [node for node in nodes(source) if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare)]
     for row, column in sorted(((node.lineno - 1, node.col_offset) for node in bare), reverse=True):
@@ -101,7 +107,7 @@ def _with_teeth(source: str) -> str:
 
 
 def as_keys(checks: list[Check], after: str, stdin: str, inspect: list[str]) -> dict[str, Any]:
-    """`after` and `inspect` are the step's own, and join the first visible case."""
+    """Returns the step's keys for these checks. The step's own `after` and `inspect` join the first visible case."""
     shown = _merged([check for check in checks if not check.hidden]) or [Check(0, False)]
     first, *others = shown + _merged([check for check in checks if check.hidden])
     own = {
@@ -124,7 +130,11 @@ def as_keys(checks: list[Check], after: str, stdin: str, inspect: list[str]) -> 
 
 
 def _merged(checks: list[Check]) -> list[Check]:
-    """Values are inspected after all of `after`, so code cannot join a case that already inspects its own."""
+    """Merges neighbouring checks into as few cases as possible.
+
+    Values are inspected after all of `after` has run, so code cannot join a case that already inspects the results of
+    its own code.
+    """
     merged: list[Check] = []
     for check in checks:
         last = merged[-1] if merged else None

@@ -13,21 +13,22 @@ from app.checking.keys import PlotPart
 
 _MOST_EXPRESSIONS = 8
 _MOST_CELLS = 20_000
-# What stands for a table or array that is too large to compare. Those that do not apply raise, and drop out.
+# These summaries stand in for a table or array that is too large to compare. One that does not apply to the value
+# raises an error, and is then left out.
 _SUMMARIES = ("{}.shape", "{}.describe()", "{}.isna().sum()", "{}.mean(axis=0)")
 
 
 @dataclass(frozen=True)
 class Evidence:
     asked: list[str]
-    """Expressions made of names that the task gives."""
+    """These expressions use only names that the task gives."""
     unasked: list[str]
-    """The solution's other results, which a learner cannot guess the names of."""
+    """These are the solution's other results, whose names a learner cannot guess."""
     plot: list[PlotPart]
 
 
 def is_named(name: str, told: str) -> bool:
-    """Whether a task gives a name as a name, and does not just use the word."""
+    """Whether the task text uses `name` as a Python name, and not just as an ordinary word."""
     word = rf"(?<![\w.]){re.escape(name)}\b"
     if re.search(r"[_\d]|[a-z][A-Z]", name):
         return bool(re.search(word, told))
@@ -45,7 +46,9 @@ def gather(
     *,
     secret: bool,
 ) -> Evidence:
-    """`told` is all that the learner reads, and `following` is later code, which may call the solution's functions.
+    """Finds the solution's values and plots that a check can compare.
+
+    `told` is all that the learner reads, and `following` is later code, which may call the solution's functions.
 
     Learners see the expressions of a check. With `secret`, none is taken that only the solution has.
     """
@@ -97,7 +100,7 @@ def gather(
 
 
 def _calls(source: str, functions: set[str], own: set[str], told: str) -> dict[str, str]:
-    """Calls of the solution's functions whose arguments any learner has too, each with the function's name."""
+    """Finds calls of the solution's functions whose arguments every learner has. Maps each to the function's name."""
     found = {}
     for statement in statements(source):
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
@@ -136,7 +139,7 @@ def _prints(source: str) -> list[ast.Call]:
 
 
 def printing_last(solution: str) -> str | None:
-    """The solution with `print` around the last expression, which a notebook shows by itself."""
+    """Returns the solution with `print` around its last expression, whose value a notebook would show."""
     body = statements(solution)
     if not body or not isinstance(last := body[-1], ast.Expr) or last.col_offset:
         return None

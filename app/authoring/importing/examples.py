@@ -10,12 +10,12 @@ from app.authoring.importing.state import Draft, Failure, State, side_effects
 from app.authoring.importing.trial import Trial
 
 MOST_REPAIRS = 12
-_MADE_UP_ANSWER = "5"  # it suits int(), float() and text alike
+_MADE_UP_ANSWER = "5"  # this answer suits int(), float() and plain text alike
 
 
 @dataclass(frozen=True)
 class Workshop:
-    """What making any step takes."""
+    """Holds what is needed to make any step of one notebook's lesson."""
 
     state: State
     trial: Trial
@@ -26,7 +26,7 @@ class Workshop:
     """Whether a check must do without the names and calls that only a solution has."""
 
     def stdin(self, source: str, cell: int) -> str:
-        """Answers for `input()`: those that the notebook saved after the prompts, or else made-up ones."""
+        """Returns answers for `input()`: those that the notebook saved after the prompts, or else made-up ones."""
         calls = [node for node in nodes(source) if isinstance(node, ast.Call) and ast.unparse(node.func) == "input"]
         prompts = [str(call.args[0].value) for call in calls if call.args and isinstance(call.args[0], ast.Constant)]
         saved = [
@@ -41,7 +41,10 @@ class Workshop:
 
 
 def make_example(draft: Draft, source: str, shop: Workshop) -> bool:
-    """False if nothing worth running is left. Statements that fail are commented out, so the rest still serves."""
+    """Makes the draft an example, with its failing statements commented out.
+
+    Returns False if nothing worth running is left.
+    """
     state, trial = shop.state, shop.trial
     keys = {**draft.keys, "kind": "example", "code": source}
     failures: list[Failure] = []
@@ -79,7 +82,10 @@ def make_example(draft: Draft, source: str, shop: Workshop) -> bool:
 
 
 def statement_at(code: str, line: int | None) -> ast.stmt | None:
-    """An error inside a function is blamed on the first statement after it that can have called it."""
+    """Returns the top-level statement to blame for an error on this line.
+
+    An error inside a function is blamed on the first later statement that can have called the function.
+    """
     body = statements(code)
     at = next((at for at, statement in enumerate(body) if line and line - 1 in span(statement)), None)
     if at is None or not isinstance(body[at], ast.FunctionDef | ast.ClassDef):
@@ -90,7 +96,7 @@ def statement_at(code: str, line: int | None) -> ast.stmt | None:
 
 
 def _disabled(code: str, culprit: ast.stmt, failure: Failure) -> tuple[str, str]:
-    """The program with a statement commented out, and that statement."""
+    """Returns the program with a statement commented out, and the text of that statement."""
     lines, own = code.split("\n"), span(culprit)
     gone = "\n".join(lines[own.start : own.stop])
     if isinstance(culprit, ast.Import) and len(culprit.names) > 1 and len(statements(gone)) == 1:

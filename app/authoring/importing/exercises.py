@@ -22,9 +22,9 @@ from sandbox.observations import Value
 
 Keys = dict[str, Any]
 
-# A learner may reach for these even where the solution does not.
+# Learners may use these imports even where the solution does not.
 _EVERYDAY_IMPORTS = ("np", "pd", "plt", "math")
-# Only preludes find `display` among the built-in names, so one keeps hold of it.
+# In a code step only `setup` finds `display` among the built-in names, so this line keeps it for the program.
 _KEEP_DISPLAY = "display = display  # keeps it defined in a code step"
 _USES_NUMPY = re.compile("numpy|pandas|sklearn|scipy")
 _IGNORE_OUTPUT = {"match": {"ignore_output": True}}
@@ -43,7 +43,10 @@ class Exercise:
         self._stdin = ""
 
     def make(self) -> Failure | None:
-        """The draft becomes a code step if it can be checked, or if later steps cannot do without it."""
+        """Makes the draft a code step if it can be checked, or if later steps need it.
+
+        Returns the reason why it has no check, if it has none.
+        """
         question, trial = self.question, self.shop.trial
         self._helpers.forget(names(question.solution or question.opening).binds)
         checks = [check for check in map(self._helpers.check, question.tests) if check.after or check.inspect]
@@ -105,7 +108,7 @@ class Exercise:
         return False
 
     def _working(self, check: Check) -> Check | None:
-        """The test in its best form, or None if the solution itself fails it."""
+        """Returns the test without the statements that the solution fails, or None if nothing of it is left."""
         trial = self.shop.trial
         above = joined(self._parts.given, self._parts.solution).count("\n")
         above += self._parts.after.count("\n") + 2 if self._parts.after else 0
@@ -136,6 +139,7 @@ class Exercise:
         return check if values is check or trouble(values) else values
 
     def _best(self, checks: list[Check], run: Run, program: str) -> tuple[Keys, str | None]:
+        """Returns the first keys that `rung check` accepts, or else the preferred keys and the error that they get."""
         trial = self.shop.trial
         context = "\n".join([trial.setup, program, *(d.keys.get("code") or d.keys["solution"] for d in self._chain)])
         if not trial.seeds and RANDOM.search(context) and self._varies(checks, program):
@@ -156,6 +160,7 @@ class Exercise:
         return first or (self._keys([]), "the solution prints nothing and leaves no value or plot to compare")
 
     def _varies(self, checks: list[Check], program: str) -> bool:
+        """Whether the solution's results differ from one run to the next."""
         keys = self._keys(
             [replace(check, hidden=False) for check in checks],
             [name for name in names(program).binds if name.isidentifier()],
@@ -164,7 +169,7 @@ class Exercise:
         return len({(run.result.printed, repr(run.seen)) for run in runs}) > 1
 
     def _choices(self, checks: list[Check], run: Run) -> Iterator[tuple[Keys, str]]:
-        """Ways to check the step, the best first, each with what the author should know of it."""
+        """Yields the keys for each way to check the step, best first, with a note for the author."""
         solution, prints = self._parts.solution, bool(run.result.printed.strip())
         quiet = _IGNORE_OUTPUT if prints or any("print" in check.after for check in checks) else {}
         if checks:
@@ -210,7 +215,7 @@ class Exercise:
         self.shop.state.add(self.draft, self._chain, promised | (run.changed & names(program).reads), spare=made)
 
     def _without_solution(self, checks: list[Check], tests: str) -> Failure | None:
-        """Asserts can check an answer with no solution to compare it with."""
+        """Makes a code step from the tests alone, since asserts need no solution to compare an answer with."""
         question, trial = self.question, self.shop.trial
         checks = [check for check in checks if not check.inspect]
         program = f"{question.opening}\n{tests}"
@@ -233,7 +238,7 @@ class Exercise:
 
 
 def _program_of(block: Code | Question, *, only_shown: bool = False) -> str:
-    """The code that a block runs. With `only_shown`, it is just the part of that code which learners see."""
+    """Returns the code that a block runs or, with `only_shown`, just the part of it that learners see."""
     if isinstance(block, Code):
         return block.source
     tests = (test.source for test in block.tests if not (only_shown and test.hidden))

@@ -31,13 +31,14 @@ from sandbox.protocol import RunnerError
 
 @dataclass(frozen=True)
 class _Plan:
+    """A notebook that has been read, with the id and the path that its lesson will have."""
     cells: list[Cell]
     id: str
     path: Path
 
 
 def import_notebooks(paths: Sequence[Path], course: Path, settings: Settings, runners: Runners) -> Iterator[Report]:
-    """A file that is refused does not stop the others. Lessons are numbered on from the course's last."""
+    """Imports each notebook as the course's next lesson. A file that is refused does not stop the others."""
     taken, number = ids_and_next_number(course)
 
     # All ids are settled first, so that notebooks can link to each other.

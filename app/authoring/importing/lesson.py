@@ -50,19 +50,19 @@ def with_files(blocks: list[Block], assets: Assets) -> list[Block]:
 
 class Builder:
     def __init__(self, blocks: list[Block], shop: Workshop, fit: Callable[[int, str], str]) -> None:
-        """`fit` adapts Markdown from the cell with that number."""
+        """`adapt_markdown` takes a cell's number and Markdown from that cell, and returns Markdown for a lesson."""
         self._blocks, self._shop, self._fit = blocks, shop, fit
         self._helpers = Helpers(any("from nose" in source for block in blocks for source in sources(block)))
         self.title = ""
         self._drafts: list[Draft] = []
         self._heading = ""
         self._unshown = ""
-        """A heading that no step has as its title yet."""
+        """This is the latest heading, for as long as no step has it as its title."""
         self._texts: list[str] = []
         self._comments: list[str] = []
 
     def steps(self) -> list[tuple[dict[str, Any], str]]:
-        """Each step's keys, and a comment for the author."""
+        """Returns each step's keys, with a comment for the author."""
         for index, block in enumerate(self._blocks):
             if isinstance(block, Text):
                 self._text(block)
@@ -78,7 +78,7 @@ class Builder:
         return [(_finished(draft), draft.comment.strip()) for draft in self._drafts]
 
     def _secret(self, block: Secret) -> None:
-        """An answer ends its question, so it closes the step."""
+        """Keeps a hidden text as a comment. An answer ends its question, so it also ends the current step."""
         self._comments.append(f"Cell {block.cell}, which learners do not see:\n{block.text}")
         if self._texts:
             self._add(self._draft(block.cell, self._label()))
@@ -86,7 +86,7 @@ class Builder:
             self._drafts[-1].comment = f"{self._drafts[-1].comment}\n\n{self._comments.pop()}"
 
     def _label(self) -> str:
-        """Questions often open with their number in bold, in place of a heading."""
+        """Finds a label such as "Question 2", with which questions often open in place of a heading."""
         labels = [] if self._unshown else _LABEL.findall("\n".join(self._texts))
         return str(labels[-1]) if labels else ""
 
@@ -153,7 +153,7 @@ class Builder:
         self._add(draft)
 
     def _leave_unchecked(self, draft: Draft, question: Question, failure: Failure) -> None:
-        """The learner still gets the task, and an editor if the starter runs."""
+        """Makes a step without a check. The learner still gets the task, and an editor if the starter runs."""
         state, trial = self._shop.state, self._shop.trial
         starter = parts.whole(question).starter or PLACEHOLDER
         keys = draft.keys | {"kind": "example", "code": starter}
@@ -173,7 +173,7 @@ class Builder:
         draft.comment = "\n\n".join(kept)
 
     def _recheck(self) -> None:
-        """Joining chains gives a step more to run after than it was tried with."""
+        """Checks again each step that now runs after more steps than it was tried with, because chains were joined."""
         for draft in self._drafts:
             if draft.chain() == draft.tried_after:
                 continue
@@ -189,5 +189,5 @@ def _finished(draft: Draft) -> dict[str, Any]:
 
 
 def _as_blocks(keys: dict[str, Any]) -> dict[str, Any]:
-    """Texts end with a newline, as they do after a plain `|`."""
+    """Ends each text with a newline, so that it is written as a plain `|` block."""
     return {key: f"{value.rstrip()}\n" if key in BLOCK_KEYS and value else value for key, value in keys.items()}

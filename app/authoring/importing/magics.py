@@ -18,7 +18,7 @@ _MOST_MAGICS = 200
 
 
 def other_language(source: str) -> str | None:
-    """The magic that hands a whole cell to something else than Python."""
+    """Returns the name of the cell magic, such as `bash`, that hands the whole cell to another language."""
     found = _CELL_MAGIC.match(source)
     return found["name"] if found and found["name"] not in (*_AROUND_PYTHON, "writefile", "file") else None
 

@@ -34,7 +34,7 @@ _WRAPPERS = re.compile(r"</?(div|center|font|section|big|nobr)\b[^>]*>", re.IGNO
 
 
 def sections(markdown: str) -> list[tuple[int, str, str]]:
-    """The level, heading and text of each part. What comes before any heading has level 0."""
+    """Splits Markdown into each section's level, heading and text. Text before the first heading has level 0."""
     lines, tokens = markdown.split("\n"), _PARSER.parse(markdown)
     parts, level, heading, start = [], 0, "", 0
     for token, inline in pairwise(tokens):
@@ -49,11 +49,12 @@ def sections(markdown: str) -> list[tuple[int, str, str]]:
 
 @dataclass(frozen=True)
 class Fitter:
+    """Rewrites the Markdown of one cell so that it works in a lesson."""
     cell: Cell
     assets: Assets
     report: Report
     page_of: Callable[[str], str | None]
-    """The page of the lesson that comes from the notebook at this relative path."""
+    """Takes another notebook's relative path, and returns the address of the lesson that is made from it."""
 
     def fit(self, markdown: str) -> str:
         text = self._without_directives(markdown)
@@ -63,7 +64,8 @@ class Fitter:
             spans.append(found[0])
             return f"\0{len(spans) - 1}\0"
 
-        text = _CODE.sub(shelve, text)  # code stays as it is, so it is out of the way until the end
+        # Code must stay as it is, so it is replaced by placeholders until the end.
+        text = _CODE.sub(shelve, text)
         text = _inline_references(_LABELS_AND_ROLES.sub("", text))
         text = self._html(_IMAGE.sub(lambda found: self._image(found["label"], _target(found)), text))
         text = _ENVIRONMENT.sub(lambda found: f"$$\n{found[0]}\n$$" if found[1] else found[0], text)
@@ -76,7 +78,7 @@ class Fitter:
         self.report.note(self.cell.number, topic, message)
 
     def _without_directives(self, text: str) -> str:
-        """Jupyter Book's fenced directives."""
+        """Replaces Jupyter Book's fenced directives with ordinary Markdown."""
 
         def replaced(found: re.Match[str]) -> str:
             _, name, argument, body = found.groups()
@@ -180,7 +182,7 @@ class Fitter:
         raise RefusedFileError("cannot be decoded")
 
     def _sound(self, text: str) -> str:
-        """The last word goes to the renderer that learners' pages use."""
+        """Tries the text with the renderer of learners' pages, and shows as typed whatever that cannot render."""
         for formula in prose.Survey(text).bad_formulas:
             self._note(Topic.REVIEW, f"the formula ${formula[:60]}$ cannot be drawn, so it is shown as typed.")
             shown = f"`{' '.join(formula.split())}`".replace("\\", "\\\\")
@@ -213,7 +215,10 @@ def _in_html_block(text: str, position: int) -> bool:
 
 
 def _inline_references(text: str) -> str:
-    """A cell may be cut into several steps, which would part a link from its definition."""
+    """Turns reference links into inline ones.
+
+    A cell may be cut into several steps, which would separate a link from its definition.
+    """
     for found in list(_DEFINITION.finditer(text)):
         name, target = re.escape(found["name"]), found["target"].strip("<>")
         use = re.compile(rf"\[([^\[\]]+)\]\[{name}\]|\[({name})\](?:\[\])?(?![(:\[])", re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""Marker style: comments set off the learner's lines, and a later cell holds the whole solution."""
+"""Reads exercises in which comments mark the learner's lines, and a later cell holds the whole solution."""
 
 import re
 import textwrap
@@ -35,7 +35,7 @@ def is_exercise(cell: Cell) -> bool:
 
 
 def invites_answer(cell: Cell) -> bool:
-    """Whether a cell without markers can be the one that the solution after it belongs to."""
+    """Whether a cell without markers can be the exercise that the solution after it belongs to."""
     titled = _TITLE.match(cell.source.lstrip("#=-* "))
     return cell.kind == "code" and not is_solution(cell) and bool(titled or is_unfinished(cell.source))
 
@@ -45,7 +45,7 @@ def is_unfinished(source: str) -> bool:
 
 
 def is_solution(cell: Cell) -> bool:
-    """For a text, whether it announces one."""
+    """Whether a code cell is a solution, or a text cell announces one."""
     first = next((line for line in cell.source.split("\n") if not _RULE.fullmatch(line) and line[:2] != "%%"), "")
     announced = first.startswith("#" if cell.kind == "code" else ("#", "**")) and _SOLUTION.fullmatch(first.rstrip())
     return bool((announced and not _START.match(first)) or cell.tags & _SOLUTION_TAGS)
@@ -71,7 +71,7 @@ def question(cell: Cell, solution: str | None) -> Question:
     lines = cell.source.split("\n")
     lead = next((at for at, line in enumerate(lines) if has_code(line) or _START.match(line)), len(lines))
     comments, lines = lines[:lead], lines[lead:]
-    if solution is not None:  # it often repeats the task
+    if solution is not None:  # a solution often repeats the task's comments
         kept = solution.split("\n")
         while kept and (kept[0] in comments or not kept[0]):
             del kept[0]
@@ -100,7 +100,7 @@ def _unmarked(lines: list[str]) -> str:
 
 
 def _emptied(lines: list[str]) -> list[str]:
-    """Without the answers that stand between the markers."""
+    """Returns the lines without the answers that stand between the markers."""
     kept, inside = [], False
     for line in lines:
         if not inside or _END.match(line):
@@ -125,7 +125,7 @@ def _starter(lines: list[str]) -> str:
 
 
 def _task(comments: list[str]) -> tuple[str, str]:
-    """A title and Markdown."""
+    """Turns an exercise's leading comments into a title, and a task in Markdown."""
     lines = [re.sub(r"^\s*#+ ?|\s#+\s*$", "", line).rstrip() * (not _RULE.fullmatch(line)) for line in comments]
     lines = tidy("\n".join(lines)).split("\n")
     title = ""
@@ -149,7 +149,7 @@ def _task(comments: list[str]) -> tuple[str, str]:
 
 
 def _escaped(line: str) -> str:
-    """Comments are not Markdown: their stars multiply, and their underscores belong to names."""
+    """Escapes a comment for Markdown, because its stars mean multiplication and its underscores belong to names."""
     parts = re.split(r"(`[^`]*`)", line)
     parts[::2] = (re.sub(r"\b(__\w+__)", r"`\1`", re.sub(r"(?<=\S)\*|\*(?=\S)", r"\\*", part)) for part in parts[::2])
     return "".join(parts)

@@ -18,9 +18,9 @@ Spelling = tuple[str, str]
 @dataclass(frozen=True)
 class Marks:
     exact: tuple[Spelling, ...]
-    """The spellings of the tools themselves."""
+    """These are the spellings that the tools themselves accept."""
     loose: Spelling
-    """A spelling that the tools miss, but by which an author plainly means the same."""
+    """The tools miss this spelling, but an author plainly means the same by it."""
 
     def opens(self, line: str) -> bool:
         return any(re.search(opening, line) for opening, _ in (*self.exact, self.loose))
@@ -29,7 +29,7 @@ class Marks:
         return any(re.search(closing, line) for _, closing in (*self.exact, self.loose))
 
     def inside(self, lines: list[str]) -> set[int]:
-        """The indexes of the lines in a region, its marks included.
+        """Returns the indexes of the lines that are in a region, including the lines of its marks.
 
         Where a mark is missing, the region runs to that end of the cell, so that none of it can reach a learner.
         """
@@ -45,14 +45,14 @@ class Marks:
         return found
 
     def code_on(self, line: str) -> list[str]:
-        """What is left of a line of code without its mark: the line itself, the code before the mark, or nothing."""
+        """Returns what is left of a line without its mark: the whole line, the code before the mark, or nothing."""
         if not (self.opens(line) or self.closes(line)):
             return [line]
         code = without_comment(line)
         return [code] if "#" in line and has_code(code) else []
 
     def split(self, source: str) -> tuple[str, str]:
-        """The text outside the regions, and the text inside them. The latter still has its marks."""
+        """Returns the text outside the regions, and the text inside them with its marks."""
         lines = source.split("\n")
         inside = self.inside(lines)
         shown = "\n".join(line for at, line in enumerate(lines) if at not in inside)
@@ -70,7 +70,7 @@ def _closed_regions(lines: list[str], spelling: Spelling) -> Iterator[int]:
 
 
 def _in_comment(words: str) -> Spelling:
-    """The marks at the start of a comment, in any case and after any decoration."""
+    """Returns patterns for the marks at the start of a comment, in any case and after any decoration."""
     return rf"(?i)^\s*#[\W_]*(BEGIN|START)[\s_]*{words}\b", rf"(?i)^\s*#[\W_]*END[\s_]*{words}\b"
 
 

@@ -1,4 +1,4 @@
-"""nbgrader style: a cell's metadata says whether it is an answer or a test."""
+"""Reads nbgrader's notebooks, in which a cell's metadata says whether it is an answer or a test."""
 
 import math
 import re
@@ -62,7 +62,7 @@ def question(cell: Cell, *, may_be_released: bool = False) -> Question:
 
 
 def add_tests(question: Question, cell: Cell, lead: str = "") -> None:
-    """`lead` is code that stands between the answer and the tests, and that they need."""
+    """Adds a cell's tests to the question. `lead` is code between the answer and the tests that the tests need."""
     for source, hidden in zip(regions.hidden_tests(cell.source), (False, True), strict=True):
         question.tests += _tests(cell.number, source, hidden=hidden, lead=lead)
     if worth := points(cell.nbgrader.get("points")):

@@ -30,7 +30,7 @@ class Cell:
     nbgrader: Mapping[str, Any] = field(default_factory=dict)
     attachments: Mapping[str, Any] = field(default_factory=dict)
     printed: str = ""
-    """The text saved from its last run."""
+    """This is what the cell printed when it last ran, as saved in the notebook."""
 
 
 def read(path: Path) -> list[Cell]:
@@ -91,6 +91,6 @@ def _cell(number: int, cell: Any) -> Cell:
 
 
 def tidy(source: str) -> str:
-    """Without empty lines at either end."""
+    """Returns the text without empty lines at either end."""
     lines = [line if line.strip() else "" for line in source.split("\n")]
     return "\n".join(lines).lstrip("\n").rstrip()

@@ -1,4 +1,4 @@
-"""otter style: raw cells mark where each question, its solution and its tests begin and end."""
+"""Reads otter's notebooks, in which raw cells mark where each question, its solution and its tests begin and end."""
 
 import ast
 import re
@@ -68,7 +68,7 @@ def _cleaned(cell: Cell, assignment: dict[str, Any], report: Report) -> Cell:
 
 
 def _sort(current: _OpenQuestion, cell: Cell, report: Report) -> list[Cell | Block]:
-    """What a cell becomes, which depends on the part of the question that it stands in."""
+    """Returns what a cell becomes, which depends on the part of the question that it stands in."""
     if cell.kind != "code":
         if current.part in ("SOLUTION", "TESTS") or _SOLUTION_TAG in cell.tags:
             report.note(cell.number, Topic.BY_HAND, WRITTEN_ANSWER)

@@ -39,7 +39,7 @@ def is_otter(cells: list[Cell]) -> bool:
 
 
 def in_raw_format(cells: list[Cell]) -> Iterator[Cell]:
-    """The notebook with a raw cell for each delimiter, however it was written."""
+    """Yields the notebook's cells with a raw cell for each delimiter, however the delimiter was written."""
     awaited = ""
     for cell in _split_at_fences(cells):
         header = _OLD_HEADER.search(cell.source) if cell.kind == "markdown" else None
@@ -75,7 +75,7 @@ def _split_at_fences(cells: list[Cell]) -> Iterator[Cell]:
 
 
 def delimiter(cell: Cell, *, in_question: bool = False) -> str:
-    """The words of a delimiting cell, such as `BEGIN TESTS`. They are empty for any other cell."""
+    """Returns the words of a delimiting cell, such as `BEGIN TESTS`, or an empty text for any other cell."""
     found = _DELIMITER.match(cell.source) if cell.kind == "raw" else None
     words = " ".join(found[1].upper().split()) if found else ""
     # nbgrader's raw answer cells hold both marks, with the answer between them.
@@ -88,13 +88,13 @@ def is_ignored(cell: Cell) -> bool:
 
 
 def without_ignored_lines(source: str) -> str:
-    """The source without its `# IGNORE` lines, its `BEGIN IGNORE` regions and the settings of otter's plugins."""
+    """Returns the source without `# IGNORE` lines, `BEGIN IGNORE` regions and the settings of otter's plugins."""
     lines = IGNORED.split(PLUGIN.split(source)[0])[0].split("\n")
     return tidy("\n".join(line for line in lines if not _IGNORED_LINE.search(line)))
 
 
 def with_students_seed(source: str, assignment: dict[str, Any]) -> str:
-    """The source with the assignment's seed variable set to the value that otter gives students."""
+    """Returns the source with the assignment's seed variable set to the value that otter gives students."""
     seed = assignment.get("seed")
     if not (isinstance(seed, dict) and isinstance(variable := seed.get("variable"), str) and variable):
         return source
@@ -105,7 +105,7 @@ def with_students_seed(source: str, assignment: dict[str, Any]) -> str:
 
 
 def assignment_config(cells: list[Cell], folder: Path) -> dict[str, Any]:
-    """The assignment's settings, including those in the `config_file` that the notebook in `folder` names."""
+    """Returns the assignment's settings, including those in a `config_file`, which is looked for in `folder`."""
     configs = (config(cell.source) for cell in in_raw_format(cells) if delimiter(cell) == "ASSIGNMENT CONFIG")
     settings = {key: value for each in configs for key, value in each.items()}
     name = settings.get("config_file")
@@ -116,13 +116,13 @@ def assignment_config(cells: list[Cell], folder: Path) -> dict[str, Any]:
 
 
 def autograder_files(cells: list[Cell], folder: Path) -> list[str]:
-    """The files and folders that otter gives only to the autograder."""
+    """Returns the files and folders that otter gives only to the autograder."""
     listed = assignment_config(cells, folder).get("autograder_files")
     return listed if isinstance(listed, list) else []
 
 
 def config(text: str) -> dict[str, Any]:
-    """The keys whose values are texts or hold only texts. Leaving out the rest keeps aliases from being spelt out."""
+    """Reads YAML settings. Nested values are left out, so that aliases cannot expand into something huge."""
     try:
         loaded = yaml.load(text[:_LONGEST_CONFIG], yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):

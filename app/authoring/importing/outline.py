@@ -103,14 +103,14 @@ def _continues_answer(cell: Cell, heading_only: bool) -> bool:
 
 
 def _follows_a_task(before: list[Block]) -> bool:
-    """A heading that says "Solution" may also be part of a worked example."""
+    """Whether a task comes just before. Otherwise a heading "Solution" may be part of a worked example."""
     texts = " ".join(block.markdown for block in before[-2:] if isinstance(block, Text))
     asked = re.search(r"\b(exercise|question|task|challenge|your turn)\b", texts, re.IGNORECASE)
     return bool(asked) or any(isinstance(block, Question) for block in before[-1:])
 
 
 def _answer_follows(cell: Cell, waiting: deque[Cell | Block]) -> int:
-    """How many cells, up to and with the solution, belong to the exercise. 0 if there is no solution."""
+    """Counts the following cells that belong to the exercise, including its solution. Returns 0 if it has none."""
     for count in range(1, min(len(waiting), 3) + 1):
         other = waiting[count - 1]
         if not isinstance(other, Cell):
@@ -151,7 +151,7 @@ def _marked(cell: Cell, waiting: deque[Cell | Block], report: Report) -> list[Bl
 
 
 def _only_asserts(cell: Cell, before: list[Block]) -> bool:
-    """Such a cell tests the answer above it, whatever its metadata says."""
+    """Whether the cell follows an answer and holds only asserts, which makes it a test whatever its metadata says."""
     body = [node for node in statements(cell.source) if not (is_filler(node) or isinstance(node, ast.Import))]
     asserts = bool(body) and all(isinstance(node, ast.Assert) for node in body)
     return asserts and bool(before) and isinstance(before[-1], Question)

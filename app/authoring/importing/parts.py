@@ -21,7 +21,7 @@ class Parts:
     solution: str
     after: str
     other_data: bool = False
-    """The solution had other values for the given names."""
+    """Whether the solution had other values than the exercise for the given names."""
 
 
 def whole(question: Question) -> Parts:
@@ -29,7 +29,10 @@ def whole(question: Question) -> Parts:
 
 
 def divide(question: Question) -> Parts:
-    """Only what the exercise cell shows is locked, so no line of the solution alone can reach a learner."""
+    """Locks the lines that the learner need not write.
+
+    Only lines of the exercise cell are locked, so a line that only the solution has never reaches a learner.
+    """
     solution = question.solution or ""
     theirs = statements(solution)
     if len({line for node in theirs for line in span(node)}) < sum(len(span(node)) for node in theirs):
@@ -59,7 +62,10 @@ def divide(question: Question) -> Parts:
 
 
 def _locked_head(head: list[str], theirs: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.stmt], bool]:
-    """The head's statements that can be locked, and the solution's that they replace."""
+    """Finds the head's statements that can be locked, and the solution's statements that they replace.
+
+    The third result says whether the solution had other data.
+    """
     end = min(len(head), _MOST_HEAD_LINES)
     while end and parse("\n".join(head[:end])) is None:
         end -= 1
@@ -82,7 +88,7 @@ def _locked_head(head: list[str], theirs: list[ast.stmt]) -> tuple[list[ast.stmt
 
 
 def _is_data(node: ast.stmt) -> bool:
-    """An empty or zero value is more likely a gap to fill."""
+    """Whether the statement assigns literal data. An empty or zero value is more likely a gap to fill."""
     if not (isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name) and is_literal(node.value)):
         return False
     value = ast.literal_eval(node.value)

@@ -1,4 +1,4 @@
-"""Parts a cell into what learners see and what nbgrader and otter keep from them: solutions, tests and seeds."""
+"""Splits a cell into what learners see and what nbgrader and otter keep from them: solutions, tests and seeds."""
 
 import ast
 import re
@@ -22,7 +22,7 @@ _SEEDING = re.compile(r"seed|rng|random", re.IGNORECASE)
 
 
 def has_solution(source: str) -> bool:
-    """In small letters, `# solution` at the end of a line is more likely an ordinary comment."""
+    """Whether the source has a solution mark. A line that ends in a lower-case `# solution` does not count."""
     lines = source.split("\n")
     marked_line = any("SOLUTION" in line and _SOLUTION_LINE.search(line) and has_code(line) for line in lines)
     return marked_line or bool(SOLUTION.inside(lines))
@@ -66,7 +66,7 @@ def question(cell: int, source: str) -> Question:
 
 
 def without_line_marks(source: str) -> str:
-    """A cell that holds no solution, without the single lines that otter removes. A seed is replaced."""
+    """Removes the single lines that otter removes from a cell that holds no solution, and replaces any seed."""
     kept = []
     for line in source.split("\n"):
         if _SEED_LINE.search(line):
@@ -77,7 +77,7 @@ def without_line_marks(source: str) -> str:
 
 
 def _with_public_seed(line: str) -> str:
-    """The line with another seed, because learners can read a lesson's `setup`. It is empty if it sets no seed."""
+    """Returns the line with another seed, since learners can read `setup`. A line that sets no seed gives ""."""
     body = statements(line.strip())
     if len(body) != 1 or not _SEEDING.search(without_comment(line)):
         return ""
@@ -98,14 +98,14 @@ def _blanked(line: str) -> str:
 
 
 def hidden_tests(source: str) -> tuple[str, str]:
-    """What learners see of a cell, and its hidden tests."""
+    """Returns what learners see of a cell, and the cell's hidden tests."""
     shown, hidden = HIDDEN_TESTS.split(source)
     code = (kept for line in hidden.split("\n") for kept in HIDDEN_TESTS.code_on(line))
     return shown, tidy(textwrap.dedent("\n".join(code)))
 
 
 def written_answer(markdown: str) -> tuple[str, str]:
-    """What learners see of a text, and its answer, hidden tests and mark scheme."""
+    """Returns what learners see of a text, and the text's answer, hidden tests and mark scheme."""
     hidden = []
     for marks in (SOLUTION, HIDDEN_TESTS, MARK_SCHEME):
         markdown, region = marks.split(markdown)

@@ -8,7 +8,7 @@ WRITTEN_ANSWER = "the written answer is kept only as a comment in the file."
 
 
 class CannotImportError(Exception):
-    """The whole file is refused. The message says why."""
+    """Raised when a whole notebook is refused. The message says why."""
 
 
 class Topic(StrEnum):
@@ -28,7 +28,7 @@ class Topic(StrEnum):
 @dataclass(frozen=True, order=True)
 class Note:
     cell: int
-    """Counted from 1, over cells of every type. 0 stands for the whole notebook."""
+    """Cells of every type are counted, from 1. The number 0 stands for the whole notebook."""
     topic: Topic
     message: str
 
@@ -45,7 +45,7 @@ class Outcome:
     has_solution: bool
     by_hand: bool
     obstacle: Topic | None
-    """None if the step checks answers."""
+    """This says why the step has no check. It is None if the step has one."""
 
 
 @dataclass

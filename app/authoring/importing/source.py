@@ -13,7 +13,7 @@ _DEEPEST = 100
 
 
 def statements(source: str) -> list[ast.stmt]:
-    """The top-level statements. There are none if this is not Python."""
+    """Returns the top-level statements, or none if the source is not valid Python."""
     tree = parse(source)
     if not isinstance(tree, ast.Module):
         return []
@@ -29,7 +29,7 @@ def nodes(source: str) -> list[ast.AST]:
 
 
 def span(statement: ast.stmt) -> range:
-    """Its lines, counted from 0."""
+    """Returns the statement's line numbers, counted from 0 and including its decorators."""
     first = min([statement.lineno, *(node.lineno for node in getattr(statement, "decorator_list", ()))])
     return range(first - 1, statement.end_lineno or first)
 
@@ -45,7 +45,7 @@ def without(source: str, unwanted: Iterable[ast.stmt]) -> str:
 
 
 def is_filler(statement: ast.stmt) -> bool:
-    """`pass`, `...` or a string used as a comment."""
+    """Whether the statement is `pass`, `...` or a string that is used as a comment."""
     if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
         return statement.value.value is ... or isinstance(statement.value.value, str)
     return isinstance(statement, ast.Pass)
@@ -56,7 +56,7 @@ def has_code(source: str) -> bool:
 
 
 def without_comment(line: str) -> str:
-    """One line without its comment. It stays whole if its first `#` may be inside a string."""
+    """Returns one line without its comment. The line stays whole if its first `#` may be inside a string."""
     code = line.partition("#")[0]
     return line if code.count('"') % 2 or code.count("'") % 2 else code.rstrip()
 
@@ -79,7 +79,7 @@ def fenced(source: str, language: str = "python") -> str:
 
 
 def imports(source: str) -> list[tuple[str, str]]:
-    """Each name that a top-level import binds, with a line that imports only it."""
+    """Returns each name that a top-level import binds, with a line that imports only that name."""
     found = []
     for statement in statements(source):
         if isinstance(statement, ast.Import | ast.ImportFrom):
@@ -95,10 +95,10 @@ def _bound_by(alias: ast.alias) -> str:
 @dataclass(frozen=True)
 class Names:
     reads: frozenset[str]
-    """What the program needs from earlier ones."""
+    """These are the names that the program needs from earlier programs."""
     binds: tuple[str, ...]
     later: frozenset[str]
-    """The global names that its functions look up when they are called."""
+    """These are the global names that the program's functions look up when they are called."""
 
 
 def names(source: str) -> Names:

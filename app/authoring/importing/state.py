@@ -1,4 +1,4 @@
-"""Which earlier steps each step needs, so that `uses` names no more than that."""
+"""Tracks which earlier steps each step needs, so that its `uses` brings in no more than those."""
 
 import re
 import sys
@@ -10,7 +10,7 @@ from typing import Any
 from app.authoring.importing.report import Topic
 from app.authoring.importing.source import imports, names, statements, without
 
-# State that no variable holds goes under names that no variable can have.
+# State that no variable holds, such as files and seeds, is tracked under names that no variable can have.
 FILES = "<files>"
 _SEED, _SETTINGS, _EVERYTHING = "<seed>", "<settings>", "*"
 _TOUCHES_FILES = re.compile(r"(open|\bread_\w+|imread|load|loadtxt|fromtxt|Path|glob|connect)\(|\b(os|shutil)\.")
@@ -24,18 +24,18 @@ RANDOM = re.compile(r"random|\.sample\(|shuffle|\.rvs\(|sklearn|\.fit\(")
 
 @dataclass(eq=False)
 class Draft:
-    """A step in the making."""
+    """A step whose keys are still being worked out."""
 
     cell: int
     keys: dict[str, Any]
     comment: str = ""
     uses: "Draft | None" = None
     later: frozenset[str] = frozenset()
-    """The global names that its functions need when they are called."""
+    """These are the global names that the step's functions need when they are called."""
     tried_after: list["Draft"] = field(default_factory=list)
 
     def chain(self) -> list["Draft"]:
-        """The steps that run before it, in order."""
+        """Returns the steps that run before this one, in order."""
         found, step = [], self.uses
         while step:
             found.append(step)
@@ -52,17 +52,18 @@ class Failure:
 
 
 class State:
+    """Knows which step last set each name, and which names are imports or are unavailable."""
     def __init__(self, programs: Iterable[str]) -> None:
         self.importable: dict[str, list[str]] = defaultdict(list)
-        """Imports that learners have seen, and that the lesson's `setup` can repeat in place of a link."""
+        """These imports have been shown to learners, so the lesson's `setup` can repeat them in place of a `uses`."""
         self.lost: dict[str, tuple[int, Failure]] = {}
-        """Names that are missing because a cell does not run."""
+        """These names are missing because a cell does not run. Each maps to that cell and its failure."""
         self._givers: dict[str, Draft] = {}
         self._order: list[Draft] = []
         self._unchanging, self._rebound = _by_constancy(programs)
 
     def chain_for(self, source: str, hoisted: Iterable[str]) -> list[Draft]:
-        """The steps that must run before a program. `hoisted` are the names that `setup` supplies."""
+        """Returns the steps that must run before a program. `hoisted` holds the names that `setup` supplies."""
         givers = {self._givers[name] for name in self.needs(source) - set(hoisted) if name in self._givers}
         wanted = givers.union(*(giver.chain() for giver in givers))
         return [draft for draft in self._order if draft in wanted]
@@ -80,7 +81,9 @@ class State:
         return wanted
 
     def add(self, draft: Draft, chain: list[Draft], gives: Iterable[str], *, spare: Iterable[str] = ()) -> None:
-        """A step has one `uses`, so to draw on two chains it joins them into one, in the notebook's order.
+        """Records a finished step.
+
+        A step has only one `uses`, so the steps that it needs are joined into one chain, in the notebook's order.
 
         `spare` names are taken from this step only if no other has them.
         """
@@ -93,7 +96,7 @@ class State:
             self.lost.pop(name, None)
 
     def assume_imports(self, source: str) -> None:
-        """Notebooks often take `np` and its like for granted, or import them in a cell that does not run here."""
+        """Supplies `np`, `pd` and `plt`, which notebooks often take for granted or import in a cell that fails here."""
         for name in self.needs(source) & _CUSTOMARY.keys() - self._givers.keys() - self._rebound:
             self.importable[name] = self.importable[name] or [_CUSTOMARY[name]]
             self.lost.pop(name, None)
@@ -115,7 +118,7 @@ def side_effects(source: str) -> set[str]:
 
 
 def _by_constancy(programs: Iterable[str]) -> tuple[set[str], set[str]]:
-    """The names that mean one imported thing all through the notebook, and its other names."""
+    """Returns the names that mean one imported thing throughout the notebook, and then all its other names."""
     meanings: dict[str, set[str]] = defaultdict(set)
     for program in programs:
         for name, line in imports(program):

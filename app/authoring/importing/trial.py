@@ -64,7 +64,7 @@ class Run:
     seen: Observations
     changed: frozenset[str]
     opaque: frozenset[str]
-    """Names of values, such as generators, whose changes cannot be seen."""
+    """These names hold values, such as generators, whose changes cannot be detected."""
 
     @property
     def finished(self) -> bool:
@@ -86,7 +86,10 @@ class Trial:
         return "\n".join([*lines, *(line for line in self.seeds if line not in lines)])
 
     def chain_for(self, source: str, also: tuple[str, ...] = ()) -> list[Draft]:
-        """Moves the imports that a program relies on, and those named by `also`, into the lesson's `setup`."""
+        """Returns the steps that must run before a program.
+
+        It first moves the imports that the program relies on, and those named by `also`, into the lesson's `setup`.
+        """
         self._state.assume_imports(source)
         for name in self._state.needs(source).union(also):
             lines = self._state.importable.get(name)
@@ -116,7 +119,7 @@ class Trial:
         return Run(result, seen.model_copy(update={"values": seen.values[:-1]}), changed, opaque)
 
     def run_patiently(self, keys: dict[str, Any], chain: list[Draft]) -> Run:
-        """Adds `limits` to the keys if the step, or one before it, needs more time."""
+        """Runs the step, and adds `limits` to its keys if it, or a step before it, needs more time."""
         patient = {"seconds": _PATIENT_SECONDS}
         if any("limits" in draft.keys for draft in chain):
             keys["limits"] = patient
@@ -128,7 +131,7 @@ class Trial:
         return run
 
     def objection(self, keys: dict[str, Any], chain: list[Draft]) -> str | None:
-        """What `rung check` would say, cut short before any detail that could give the solution away."""
+        """Returns the first error of `rung check`, cut short before any detail that could give the solution away."""
         step, context = self._staged(keys, chain)
         spec = LessonFile.model_construct(title="", steps=())
         lesson = Lesson("", "", math.inf, Path(), spec, context.steps, frozenset(), {})
@@ -136,7 +139,7 @@ class Trial:
         return next((re.split(r": |\. |\.$", problem.message)[0] for problem in problems if not problem.warning), None)
 
     def failure(self, run: Run, source: str, *, discreet: bool = False) -> Failure:
-        """With `discreet`, an error's message is left out, as it may quote the code or its results."""
+        """Explains why a run failed. `hide_message` leaves out the error's message, which may quote a solution."""
         error = run.result.error
         if not error or run.result.limit:
             return Failure(Topic.FAILS, f"it ends with {run.result.ending.value.replace('_', ' ')}")

@@ -20,7 +20,7 @@ _RESOLVER = yaml.resolver.Resolver()
 
 
 def lesson_text(head: Mapping[str, Any], steps: Sequence[tuple[Mapping[str, Any], str]]) -> str:
-    """Each step comes with a comment, which may be empty."""
+    """Returns the lesson file's text. Each step comes with a comment, which may be empty."""
     written = []
     for keys, comment in steps:
         ordered = dict(sorted(keys.items(), key=lambda pair: _ORDER.index(pair[0])))

@@ -22,12 +22,12 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, O
 
 
 class BackupError(Exception):
-    """The message is for the operator."""
+    """Raised when a backup or a restore cannot go on. The message is for the operator."""
 
 
 @contextlib.contextmanager
 def staging(parent: Path, settings: Settings) -> Iterator[Database]:
-    """A database in a private folder, from which files can be moved into `parent` at a stroke."""
+    """Opens a database in a private folder, from which files can be moved into `parent` atomically."""
     with tempfile.TemporaryDirectory(prefix=".rung-unfinished-", dir=parent) as folder:
         staged = Database(settings.model_copy(update={"data": Path(folder), "database_url": None}))
         with contextlib.closing(staged):
@@ -60,7 +60,8 @@ def unpack(file: Path, database: Path) -> str | None:
                     shutil.copyfileobj(packed, unpacked)
                 return archive.read(SECRET).decode() if SECRET in archive.namelist() else None
         except _DAMAGE as error:
-            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # the disk's trouble
+            # the fault lies with the disk, not the file
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
                 raise
             reason = "its end is missing" if not zipfile.is_zipfile(source) else error
             raise BackupError(f"{file} is damaged: {reason}. Copy it again, or use another backup.") from None

@@ -43,7 +43,7 @@ _POSTGRES_REFERENCES_AND_INDEXES = """
 
 
 def to_sqlite(source: Connection, target: Connection) -> None:
-    """`target` has empty tables."""
+    """Copies all rows from PostgreSQL into an SQLite database whose tables are empty."""
     tables = _tables(target)
     target.exec_driver_sql("PRAGMA defer_foreign_keys = ON")  # a row may refer to a later one of its own table
     with _put_off(target, target.exec_driver_sql(_SQLITE_INDEXES)):
@@ -59,7 +59,7 @@ def to_sqlite(source: Connection, target: Connection) -> None:
 
 
 def to_postgres(source: Connection, target: Connection) -> None:
-    """Replaces all rows of `target`."""
+    """Replaces all rows in PostgreSQL with those of an SQLite database."""
     tables = _tables(source)
     quote = target.dialect.identifier_preparer.quote
     names = [quote(table.name) for table in tables]
@@ -82,7 +82,7 @@ def to_postgres(source: Connection, target: Connection) -> None:
 
 @contextlib.contextmanager
 def _put_off(connection: Connection, drops_and_creations: Result[str, str]) -> Iterator[None]:
-    """Building an index or checking a reference is much quicker for a whole table than row by row."""
+    """Drops indexes and foreign keys while rows are copied, since rebuilding them afterwards is much quicker."""
     pairs = drops_and_creations.all()
     for drop, _ in pairs:
         connection.exec_driver_sql(drop)
@@ -101,7 +101,7 @@ def _naming(table: Table) -> Iterator[None]:
 
 
 def _tables(sqlite: Connection) -> list[Table]:
-    """Each comes after those that it refers to."""
+    """Returns the tables in an order in which each comes after those that it refers to."""
     metadata = MetaData()
     metadata.reflect(sqlite, only=lambda name, _: name != "alembic_version")
     return metadata.sorted_tables

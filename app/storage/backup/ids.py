@@ -11,7 +11,7 @@ _SEQUENCES = text(
 
 
 def highest(connection: Connection) -> dict[str, int]:
-    """By table. SQLite keeps count only for those that have `sqlite_autoincrement`."""
+    """Returns the highest id of each table. SQLite counts only for tables that have `sqlite_autoincrement`."""
     if connection.dialect.name == "sqlite":
         return {row.name: row.seq for row in connection.exec_driver_sql("SELECT name, seq FROM sqlite_sequence")}
     return {
@@ -21,7 +21,7 @@ def highest(connection: Connection) -> dict[str, int]:
 
 
 def go_past(connection: Connection, used: dict[str, int]) -> None:
-    """Never lowers a count."""
+    """Makes each table's next id higher than the one in `used`. It never lowers a counter."""
     counted = highest(connection)
     higher = {table: id for table, id in used.items() if id > counted.get(table, 0)}
     if connection.dialect.name == "sqlite":

@@ -16,7 +16,7 @@ _IN_USE = "The database is in use. Stop every `rung serve` and other command tha
 
 
 def restore(settings: Settings, file: Path, *, replace: bool) -> list[str]:
-    """Returns warnings."""
+    """Restores the backup in `file`, and returns warnings for the operator."""
     settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     with contextlib.closing(Database(settings)) as live, contextlib.ExitStack() as stack:
         staged = stack.enter_context(archive.staging(live.file.parent if live.is_sqlite else settings.data, settings))
@@ -53,7 +53,10 @@ def restore(settings: Settings, file: Path, *, replace: bool) -> list[str]:
 
 
 def _set_sqlite_aside(settings: Settings) -> list[str]:
-    """Or a backup job that has not been told of the move would go on saving the old data, and seem to work."""
+    """Renames the SQLite file after a move to PostgreSQL.
+
+    Otherwise a backup job that has not been told of the move would go on saving the old data, and seem to work.
+    """
     with contextlib.closing(Database(settings.model_copy(update={"database_url": None}))) as old:
         if not old.file.exists():
             return []
@@ -67,7 +70,7 @@ def _set_sqlite_aside(settings: Settings) -> list[str]:
 
 
 def _check(staged: Database, file: Path) -> None:
-    """Leaves it at this release's revision."""
+    """Checks that the unpacked database is sound, and migrates it to this release's revision."""
     try:
         with staged.write() as connection:
             if not revision_of(connection):
@@ -97,7 +100,7 @@ def _into_sqlite(staged: Database, live: Database, require_leave: Callable[[bool
             used = ids.highest(old)
     with staged.write() as connection:
         ids.go_past(connection, used)
-    # Closing folds each log into its file. A log that is left all the same would be played into the new file.
+    # Closing a database writes its log into its file. A log that remained would be replayed into the new file.
     staged.close()
     live.engine.dispose()
     _seal_for(staged.file, live.file.parent)
@@ -122,7 +125,7 @@ def _into_postgres(staged: Database, live: Database, require_leave: Callable[[bo
 
 
 def _seal_for(staged: Path, folder: Path) -> None:
-    """Root may restore for a server that runs as the folder's owner."""
+    """Finishes a file and gives it to the folder's owner, as root may restore for a server that runs as that user."""
     if os.geteuid() == 0:
         owner = folder.stat()
         os.chown(staged, owner.st_uid, owner.st_gid)

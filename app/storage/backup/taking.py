@@ -11,7 +11,10 @@ from app.storage.database import Database, revision_of
 
 
 def take(settings: Settings, file: Path, *, replace: bool) -> list[str]:
-    """Returns warnings. The database is never migrated, so a backup before an upgrade suits the old release too."""
+    """Saves a backup to `file`, and returns warnings for the operator.
+
+    The database is never migrated, so a backup that is taken before an upgrade suits the old release too.
+    """
     _require_place(file, replace)
     secret = settings.secret_key or archive.stored_secret(settings)
     with contextlib.closing(Database(settings)) as live, archive.staging(file.parent, settings) as staged:
@@ -43,7 +46,8 @@ def _snapshot_sqlite(live: Database, staged: Database) -> None:
     if live.file.is_file():  # opening would create it
         with live.read() as connection:
             if revision_of(connection):
-                # One read transaction. Unlike a copy of the pages, it leaves deleted accounts' remains behind.
+                # VACUUM INTO reads in one transaction. Unlike a copy of the pages, it leaves out what remains of
+                # deleted accounts.
                 connection.exec_driver_sql("VACUUM INTO ?", (str(staged.file.absolute()),))
                 return
     raise BackupError(f"Rung has no database at {live.file}. Give the server's --data, or its RUNG_DATABASE_URL.")
@@ -59,9 +63,10 @@ def _snapshot_postgres(live: Database, staged: Database) -> None:
     with live.read() as source:
         source.execution_options(isolation_level="REPEATABLE READ")
         postgres.be_patient(source)
-        # Before the snapshot begins: to it, a table that a migration rewrote meanwhile would look empty.
+        # The lock is taken before the snapshot begins, in which a table that a migration rewrote meanwhile would look
+        # empty.
         source.exec_driver_sql("LOCK TABLE alembic_version IN SHARE MODE")
         staged.migrate(str(revision_of(source)))
         with staged.write() as target:
             copying.to_sqlite(source, target)
-    staged.close()  # which folds its log into the file
+    staged.close()  # closing writes the log into the file

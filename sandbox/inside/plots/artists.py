@@ -70,7 +70,7 @@ def _error_bars(axes: Axes, collection: Any) -> Found | None:
 
 
 def _estimated_error(line: Line2D) -> Found | None:
-    """seaborn draws a cap, the bar and another cap as one line."""
+    """Reads an error bar of seaborn's, which draws a cap, the bar and another cap as one line."""
     points = numbers(line.get_xydata())
     ends = points[len(points) // 2 - 1 :][:2]
     return Found("errors", ends, keys={"unasked": True}) if abs(np.diff(ends, axis=0)).sum() > 0 else None
@@ -119,7 +119,7 @@ def _collection(axes: Axes, collection: Any) -> Iterator[Found | None]:
 
 
 def _solid(collection: Any) -> Found:
-    """mplot3d has no public way to read a collection's data."""
+    """Reads a three-dimensional collection from its private attributes, as mplot3d has no public way to do so."""
     known = vars(collection)
     if "_faces" in known:
         return Found("area", flattened(known["_faces"]), artist=collection)
@@ -128,7 +128,7 @@ def _solid(collection: Any) -> Found:
 
 
 def _points(axes: Axes, artist: Any, points: Table, transform: Transform, *, joined_up: bool) -> Iterator[Found]:
-    """A series for each kind of marker."""
+    """Yields a series of points for each kind of marker that the artist draws."""
     if not transform.contains_branch(axes.transData) or not len(colours := colours_of(artist)):
         return
     points = (transform - axes.transData).transform(points)
@@ -139,7 +139,7 @@ def _points(axes: Axes, artist: Any, points: Table, transform: Transform, *, joi
 
 
 def _shape(axes: Axes, artist: Any, vertices: Table, *, filled: bool) -> Found | None:
-    """A line or an area. If only one of its coordinates is data, it is a guide or a band."""
+    """Reads a line or an area. If only one of its coordinates is data, it is a guide or a band."""
     transform, look = artist.get_transform(), look_of(artist)
     if isinstance(artist, Patch):
         transform, vertices = artist.get_data_transform(), artist.get_patch_transform().transform(vertices)
@@ -163,7 +163,7 @@ def _shape(axes: Axes, artist: Any, vertices: Table, *, filled: bool) -> Found |
 
 
 def _bands(rings: Table, axis: int) -> Table:
-    """How far each ring reaches along the axis."""
+    """Returns a band for each ring of vertices, which says how far the ring reaches along the axis."""
     values = rings[:, axis]
     starts = np.r_[0, np.flatnonzero(np.isnan(values))]
     bands = np.full((len(starts), 4), np.nan)

@@ -20,7 +20,10 @@ _DAY = np.timedelta64(1, "D")
 
 
 def describe(axis: Axis, places: Callable[[], Table], store: Callable[[Table], object]) -> dict[str, Any]:
-    """As `sandbox.drawing.Axis`. `places` gives the coordinates of the data, and `store` takes a table of numbers."""
+    """Returns the fields of a `sandbox.drawing.Axis`.
+
+    `places` gives the coordinates of the data, and `store` takes a table of numbers.
+    """
     categorical = isinstance(axis.get_converter(), StrCategoryConverter)
     described: dict[str, Any] = {"scale": _scale(axis), "categorical": categorical}
     if axis.get_inverted():
@@ -46,7 +49,7 @@ def describe(axis: Axis, places: Callable[[], Table], store: Callable[[Table], o
 
 
 def labels(axis: Axis, twins: Sequence[Axis], figures_label: str) -> dict[str, str]:
-    """The two labels of a `sandbox.drawing.Axis`. `twins` holds this axis of all that lie in the same place."""
+    """Returns the labels of a `sandbox.drawing.Axis`. `twins` holds the same axis of all axes in the same place."""
     shown = axis if axis.get_visible() else next((twin for twin in twins if twin.get_visible()), axis)
     if label := _label(shown) or figures_label:
         return {"label": storable(label)}
@@ -72,7 +75,7 @@ def _in_line(axis: Any, other: Any) -> bool:
 
 
 def _scale(axis: Axis) -> str:
-    """`seaborn.objects` makes even the usual scales out of functions."""
+    """Returns the name of the axis's scale, even where `seaborn.objects` has made a usual scale out of functions."""
     if (scale := axis.get_scale()).startswith("function"):
         steps = np.diff(axis.get_transform().transform(np.array([1.0, 10, 100])).ravel())
         for name, growth in (("linear", 10), ("log", 1)):
@@ -86,7 +89,7 @@ def _finite(values: Table) -> Table:
 
 
 def _period_starts(ordinals: Any, frequency: Any) -> Table:
-    """pandas draws a regular series against the numbers of its periods."""
+    """Returns the first day of each period, since pandas draws a regular series against its periods' numbers."""
     if getattr(frequency, "name", frequency) == "B":
         return numbers((np.busday_offset(_EPOCH, ordinals) - _EPOCH) / _DAY)
     with warnings.catch_warnings(action="ignore"):

@@ -40,7 +40,7 @@ def stairs(patch: StepPatch) -> Found:
 
 
 def stepped_bars(artist: Any, ring: Table) -> Found | None:
-    """A histogram that is drawn as one outline. Such an outline sticks to the axis that it stands on."""
+    """Reads a histogram that is drawn as one outline. Such an outline sticks to the axis that it stands on."""
     horizontal = bool(artist.sticky_edges.x)
     if horizontal == bool(artist.sticky_edges.y) or len(ring) < 4 or not np.isfinite(ring).all():
         return None
@@ -58,7 +58,7 @@ def stepped_bars(artist: Any, ring: Table) -> Found | None:
 
 
 def stepped_line(line: Line2D) -> Found | None:
-    """seaborn's hollow histogram, whose line repeats the last height at the last edge."""
+    """Reads seaborn's hollow histogram, whose line repeats the last height at the last edge."""
     horizontal = line.sticky_edges.x == [0, np.inf]
     if not (horizontal or line.sticky_edges.y == [0, np.inf]) or not line.get_drawstyle().startswith("steps"):
         return None
@@ -74,7 +74,7 @@ def _bins(artist: Any, edges: Table, horizontal: bool, starts: Any, ends: Any) -
 
 
 def boxes(artists: BoxArtists) -> list[Found]:
-    """Read from the artists, since seaborn moves them once they are made."""
+    """Reads a box plot from its artists and not from its data, since seaborn moves the artists afterwards."""
     rows, outliers, parts = [], [np.empty((0, 3))], []
     for place, median in enumerate(artists["medians"]):
         middle = numbers(median.get_xydata())
@@ -99,7 +99,7 @@ def pie(axes: Axes, wedges: list[Wedge]) -> Found:
 
 
 def _name_beside(axes: Axes, wedge: Wedge) -> str:
-    """Its label if that is shown, or else a text in line with its middle that is more than its amount."""
+    """Returns a slice's label if that is shown, or else a text in line with the slice that is not just its amount."""
     middle = math.radians((wedge.theta1 + wedge.theta2) / 2)
     in_line = []
     for text in axes.texts:

@@ -10,11 +10,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 ERROR_BAR = "seaborn's error bar"
-"""The `gid` of such a line."""
+"""The `gid` that marks a line as one of seaborn's error bars."""
 
 
 def prepare_seaborn() -> None:
-    """Now, or as soon as the program imports it."""
+    """Patches seaborn now if it is loaded, or else as soon as the program imports it."""
     if "seaborn" in sys.modules:
         _prepare()
     else:
@@ -37,7 +37,7 @@ class _OnImport:
 
 
 def _prepare() -> None:
-    """These names are private to seaborn, so a version that lacks one is left as it is."""
+    """Patches seaborn's private functions. A version of seaborn that lacks one is left as it is."""
     for name in ("seaborn.algorithms", "seaborn._statistics"):
         module: Any = sys.modules.get(name)
         if hasattr(module, "bootstrap"):
@@ -48,7 +48,7 @@ def _prepare() -> None:
 
 
 def _repeatable(bootstrap: Callable[..., Any]) -> Callable[..., Any]:
-    """The same rows get the same resamples, whatever their order and the seed."""
+    """Wraps `bootstrap` so that the same rows get the same resamples, whatever their order and the seed."""
 
     def resample(*columns: Any, **options: Any) -> Any:
         arrays = list(map(np.asarray, columns))

@@ -19,7 +19,7 @@ def image(axes: Axes, artist: AxesImage) -> Found:
 
 
 def hidden(axes: Axes) -> list[AxesImage]:
-    """The images that lie under a solid one of the same extent."""
+    """Returns the images that lie under an opaque image of the same extent."""
     if len(axes.images) < 2:
         return []
     covered, found = set(), []
@@ -49,13 +49,13 @@ def mesh(axes: Axes, artist: Any) -> Found:
 
 
 def values(array: Any) -> Found:
-    """The values that colour shapes which form no grid, as in `hexbin`."""
+    """Reads the values that colour shapes which form no grid, as in `hexbin`."""
     column = numbers(array).reshape(-1, 1)
     return Found("image", column, keys={"shape": (len(column), 1, 1)})
 
 
 def _as_seen(axes: Axes, cells: Table, columns: tuple[float, ...], rows: tuple[float, ...]) -> Found:
-    """`columns` and `rows` hold the outer edges of the first and of the last."""
+    """Flips a grid to start at the top left as it is seen. `columns` and `rows` hold the grid's outer edges."""
     if (columns[0] > columns[1]) != bool(axes.xaxis.get_inverted()):
         cells, columns = cells[:, ::-1], columns[::-1]
     if (rows[0] < rows[1]) != bool(axes.yaxis.get_inverted()):

@@ -22,7 +22,7 @@ _GREY = 0x010101
 
 
 def owners(found: Mapping[Axes, list[Found]]) -> dict[int, Axes]:
-    """The axes that each artist draws its data in, by the artist's `id`."""
+    """Returns the axes that each artist draws its data in, by the artist's `id`."""
     drawn = ((axes, each) for axes, series in found.items() for each in series)
     return {id(artist): axes for axes, each in drawn for artist in (each.artist, *each.parts) if artist is not None}
 
@@ -34,7 +34,10 @@ def entries(
     owners: Mapping[int, Axes],
     twins: list[Axes],
 ) -> list[dict[str, Any]]:
-    """As `sandbox.drawing.LegendEntry`, for the first of `twins`. `sources` holds what each legend was made from."""
+    """Returns the fields of each `sandbox.drawing.LegendEntry` for the first of `twins`.
+
+    `sources` holds the artists that each legend was made from.
+    """
     items = [item for legend in legends if legend.get_visible() for item in _items(legend, sources.get(legend, []))]
     if not items:
         return []
@@ -59,7 +62,7 @@ def entries(
 
 
 def _items(legend: Legend, sources: list[Any]) -> Iterator[tuple[str, object, Look | None]]:
-    """Each entry's text, the artist that it was made from, and the look of its sample."""
+    """Yields each entry's text, the artist that the entry was made from, and the look of its sample."""
     samples = legend.legend_handles
     sources = sources if len(sources) == len(samples) else [None] * len(samples)
     pairs = ((source, sample) for source, sample in zip(sources, samples, strict=True) if sample is not None)
@@ -80,7 +83,10 @@ def _by_artist(series: list[Found]) -> dict[int, list[Name]]:
 
 
 def _styled_like(look: Look, series: list[Found]) -> list[Name]:
-    """A sample in a grey that no data has stands for a marker or for dashes, where those tell series apart."""
+    """Finds the series for a grey sample.
+
+    A grey that no data has stands for a marker or for dashes, where those tell series apart.
+    """
     if look.colour % _GREY or _looking_like(look, series, set(), any_detail=True):
         return []
     details = {
@@ -92,7 +98,7 @@ def _styled_like(look: Look, series: list[Found]) -> list[Name]:
 
 
 def _looking_like(look: Look, series: list[Found], types: set[SeriesType], *, any_detail: bool) -> list[Name]:
-    """Of the series that have its colour, those that are most like it. With `types`, they must be just like it."""
+    """Finds the series in the sample's colour that are most like it. With `types`, they must match it exactly."""
     likeness: dict[Name, tuple[bool, ...]] = {}
     for place, each in enumerate(series):
         colours = each.colours

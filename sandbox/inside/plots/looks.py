@@ -24,17 +24,17 @@ class Look:
     """One of "stroke", "dot" and "fill"."""
     colour: int
     detail: object = None
-    """Its dashes, marker or hatching."""
+    """The mark's dashes, marker or hatching."""
 
 
 def colour_codes(paints: Any) -> Table:
-    """Each colour as the number 0xRRGGBB, or as NaN if it is fully transparent."""
+    """Returns each colour as the number 0xRRGGBB, or as NaN if it is fully transparent."""
     rgba = colors.to_rgba_array(paints)
     return np.where(rgba[:, 3] > 0, np.round(rgba[:, :3] * 255) @ [65536, 256, 1], np.nan)
 
 
 def colours_of(artist: Any) -> Table:
-    """The inside's colours or, where that is hollow, the outline's."""
+    """Returns the artist's fill colours or, if it is hollow, the colours of its outline."""
     if isinstance(artist, Collection):
         artist.update_scalarmappable()
     if isinstance(artist, Line2D):
@@ -56,7 +56,7 @@ def has_markers(line: Line2D) -> bool:
 
 
 def look_of(artist: Any, *, markers: bool = False) -> Look | None:
-    """With `markers`, a line's markers stand for it."""
+    """Returns how an artist looks. With `markers`, a line is described by its markers and not its stroke."""
     if isinstance(artist, Line2D):
         if has_stroke(artist) and not markers:
             return _look("stroke", colour_codes(artist.get_color()), _dashes(artist))
@@ -72,7 +72,7 @@ def look_of(artist: Any, *, markers: bool = False) -> Look | None:
 
 
 def marker_groups(artist: Any, count: int) -> list[tuple[Look | None, NDArray[np.bool_]]]:
-    """The look of each kind of marker that it draws, and which of its points have that."""
+    """Returns the look of each kind of marker that the artist draws, and which of its points have that marker."""
     look = look_of(artist, markers=True)
     paths = artist.get_paths() if isinstance(artist, PathCollection) else []
     distinct = {id(path): path for path in paths}
@@ -83,7 +83,7 @@ def marker_groups(artist: Any, count: int) -> list[tuple[Look | None, NDArray[np
 
 
 def _dashes(line: Line2D) -> object:
-    """`get_linestyle` calls every pattern of a program's own "--"."""
+    """Returns the line's dash pattern. `get_linestyle` is no use here, as it calls every custom pattern "--"."""
     return tuple(vars(line)["_unscaled_dash_pattern"][1] or ())
 
 

@@ -74,7 +74,7 @@ class Recorder:
         self._legend_sources[legend] = handles[::-1] if kwargs.get("reverse") else handles
 
     def _take(self, figure: Figure) -> None:
-        """What the program does to a figure once it has been shown and closed is seen by nobody."""
+        """Describes a figure, unless that has been done. Nobody sees changes that are made after a figure is closed."""
         if figure not in self._pending:
             return
         del self._pending[figure]
@@ -126,13 +126,16 @@ class Recorder:
 
 
 def _wrap(owner: type, name: str, wrapper: Callable[..., Any]) -> None:
-    """Calls of the method go to `wrapper`, which gets the original first."""
+    """Replaces a method with `wrapper`, which gets the original method as its first argument."""
     original = getattr(owner, name)
     setattr(owner, name, lambda *args, **kwargs: wrapper(original, *args, **kwargs))
 
 
 def _place(axes: Axes) -> tuple[float, float]:
-    """Taken from the grid where there is one, since drawing, colour bars and fixed aspects all move axes a little."""
+    """Returns the top and left edges of the axes.
+
+    They come from the grid where there is one, since drawing, colour bars and fixed aspects all move axes a little.
+    """
     if spec := axes.get_subplotspec():
         spec = spec.get_topmost_subplotspec() if _holds_colour_bar(spec) else spec
         box = spec.get_position(axes.figure)  # type: ignore[arg-type]
@@ -143,5 +146,5 @@ def _place(axes: Axes) -> tuple[float, float]:
 
 
 def _holds_colour_bar(spec: Any) -> bool:
-    """A colour bar takes its room by dividing the cell of its axes into two by three."""
+    """Whether the cell was divided into two by three, which is how a colour bar takes its room from its axes."""
     return sorted(spec.get_gridspec().get_geometry()) == [2, 3] and spec.get_topmost_subplotspec() is not spec

@@ -31,7 +31,7 @@ class Found:
         return self.table[:, -1] if COLUMNS[self.type][-1] == "colour" else None
 
     def places(self, axis: int) -> Table:
-        """Its coordinates along the x-axis (0) or the y-axis (1)."""
+        """Returns the series' coordinates along the x-axis (0) or the y-axis (1)."""
         if self.type in ("bars", "box", "outliers"):
             return self.table[:, 0].compress(self.table[:, 1] == axis)
         if self.type in ("guide", "band"):
@@ -40,7 +40,7 @@ class Found:
 
 
 def numbers(values: Any) -> Table:
-    """As floats, with NaN for what is masked."""
+    """Returns the values as floats, with NaN for those that are masked."""
     filled: Table = np.ma.filled(np.ma.asarray(values, float), np.nan)
     return filled
 
@@ -50,12 +50,12 @@ def table_of(*columns: Any) -> Table:
 
 
 def joined(pieces: Iterable[Table]) -> Table:
-    """The pieces as one line, with a break between each and the next."""
+    """Joins the pieces into one line, with a break between each and the next."""
     return np.concatenate([np.empty((0, 2)), *(part for piece in pieces for part in (piece, _BREAK))])[:-1]
 
 
 def outline(path: Path) -> Table:
-    """Its vertices, with each ring closed and a break before each new piece."""
+    """Returns the path's vertices, with each ring closed and a break before each new piece."""
     vertices = numbers(path.vertices).copy()
     if path.codes is None or not len(vertices):
         return vertices
@@ -67,6 +67,6 @@ def outline(path: Path) -> Table:
 
 
 def flattened(points: Any) -> Table:
-    """Points in three dimensions, seen from one fixed side whichever way the program has turned its axes."""
+    """Projects three-dimensional points from one fixed side, whichever way the program has turned its axes."""
     table = numbers(points).reshape(-1, 3)
     return numbers(table[:, :2] + table[:, 2:] * _DEPTH)
