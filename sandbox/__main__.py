@@ -10,24 +10,24 @@ import sys
 from pydantic import TypeAdapter
 
 from sandbox import logs
-from sandbox.child import give_up, report_ready
+from sandbox.child import report_ready, report_start_failure
 from sandbox.confine import kernel
-from sandbox.launch import Orders
+from sandbox.launch import LaunchOptions
 from sandbox.protocol import UnsafeHostError
 from sandbox.server import serve
 
 
 def main() -> None:
-    orders = TypeAdapter(Orders).validate_json(sys.stdin.read())
-    kernel.die_with_parent(orders.parent)
-    logs.configure(orders.log_level)
-    listener = socket.socket(fileno=orders.listener)
-    metrics_listener = None if orders.metrics_listener is None else socket.socket(fileno=orders.metrics_listener)
+    options = TypeAdapter(LaunchOptions).validate_json(sys.stdin.read())
+    kernel.die_with_parent(options.parent)
+    logs.configure(options.log_level)
+    listener = socket.socket(fileno=options.listener)
+    metrics_listener = None if options.metrics_listener is None else socket.socket(fileno=options.metrics_listener)
 
     try:
-        asyncio.run(serve(orders.config, listener, orders.token, report_ready, metrics_listener))
+        asyncio.run(serve(options.config, listener, options.token, report_ready, metrics_listener))
     except (UnsafeHostError, OSError) as error:
-        give_up(f"Rung will not run code here. {error}")
+        report_start_failure(f"Rung will not run code here. {error}")
 
 
 main()

@@ -32,7 +32,7 @@ class Canary:
 
 
 @contextlib.contextmanager
-def set_out(config: RunnerConfig) -> Iterator[list[Canary]]:
+def set_up(config: RunnerConfig) -> Iterator[list[Canary]]:
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=config.folder, prefix="canary-")))
         file = str(folder / "file")

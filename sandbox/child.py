@@ -13,7 +13,7 @@ class StartError(Exception):
 
 
 class Child:
-    def __init__(self, module: str, orders: bytes, *listeners: int) -> None:
+    def __init__(self, module: str, options: bytes, *listeners: int) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", module],  # -P, or an app.py in the working directory would shadow ours
             stdin=subprocess.PIPE,
@@ -23,7 +23,7 @@ class Child:
         )
         assert self.process.stdin
         with self.process.stdin as stdin:
-            stdin.write(orders)
+            stdin.write(options)
 
     def wait_until_ready(self) -> None:
         assert self.process.stdout
@@ -43,6 +43,6 @@ def report_ready() -> None:
     os.dup2(2, 1)
 
 
-def give_up(reason: str) -> NoReturn:
+def report_start_failure(reason: str) -> NoReturn:
     print(reason)
     sys.exit(1)

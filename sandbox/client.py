@@ -9,12 +9,12 @@ import urllib3
 from pydantic import TypeAdapter
 from urllib3.connection import HTTPConnection
 
-from sandbox.protocol import FINGERPRINT_HEADER, Caller, Job, RunnerError, RunResult, Submission, escape_surrogates
+from sandbox.protocol import FINGERPRINT_HEADER, Caller, Job, RunnerError, RunRequest, RunResult, escape_surrogates
 
 CALLER_HEADER = "Runner-Caller"
 """A load balancer hashes this header, so that all of a learner's jobs meet in one queue and share one turn."""
 
-_SUBMISSION = TypeAdapter(Submission)
+_REQUEST = TypeAdapter(RunRequest)
 _RESULT = TypeAdapter(RunResult)
 _RUN_SECONDS = 300  # the runner gives up on a job well before this
 _HEALTH_SECONDS = 2
@@ -64,7 +64,7 @@ class RunnerClient:
         headers = {CALLER_HEADER: hashlib.sha256(caller.name.encode()).hexdigest()[:16]}
         if fingerprint:
             headers[FINGERPRINT_HEADER] = fingerprint
-        body = _SUBMISSION.dump_json(Submission(job, caller))
+        body = _REQUEST.dump_json(RunRequest(job, caller))
         content, fingerprint = self._request("POST", "/run", body, headers, _RUN_SECONDS)
         return _RESULT.validate_json(content), fingerprint
 

@@ -17,7 +17,7 @@ class RunnerConfig:
     slots: int | None = None
     """How many runs go on at once. By default, one for each core."""
     queue_size: int = 512
-    patience_seconds: float = 120
+    job_timeout_seconds: float = 120
     """How long a job may take, queue included, before its caller is told to try again."""
     paused_memory_mb: int = 2048
     hash_seed: int = 0

@@ -10,7 +10,7 @@ from sandbox.runner.runner import Runner
 
 _CALLER = Caller("doctor")
 
-_HONEST = """
+_ORDINARY_PROGRAM = """
 import os, sklearn.datasets, wave
 with open("notes.txt", "w") as file:
     print(len(sklearn.datasets.load_iris().data), file=file)
@@ -47,9 +47,9 @@ class Finding:
 
 async def examine(runner: Runner, config: RunnerConfig, *, quick: bool = False) -> AsyncIterator[Finding]:
     """Tries each promise, and yields whether it holds. With `quick`, it tries the confinement but not the limits."""
-    result = await runner.run(Job(_HONEST), _CALLER)
+    result = await runner.run(Job(_ORDINARY_PROGRAM), _CALLER)
     yield Finding("can import libraries and use its own folder", result.stdout == "150 ['notes.txt']\n", result)
-    with canaries.set_out(config) as targets:
+    with canaries.set_up(config) as targets:
         for canary in targets:
             result = await runner.run(Job(canary.program), _CALLER)
             yield Finding(canary.promise, result.stdout == canaries.REFUSED, result)

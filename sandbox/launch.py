@@ -18,8 +18,9 @@ from sandbox.protocol import UnsafeHostError
 
 
 @dataclass(frozen=True)
-class Orders:
+class LaunchOptions:
     """What a runner process is told on its stdin. The listeners are file descriptors that it inherits."""
+
     config: RunnerConfig
     listener: int
     metrics_listener: int | None
@@ -71,13 +72,13 @@ class LocalRunner:
         self._listener = listener
         self.token = token or secrets.token_urlsafe()
         metrics = metrics_listener.fileno() if metrics_listener else None
-        self._orders = Orders(config, listener.fileno(), metrics, self.token, os.getpid(), log_level)
+        self._options = LaunchOptions(config, listener.fileno(), metrics, self.token, os.getpid(), log_level)
         self.client = RunnerClient(self.address, self.token)
 
     def start(self) -> None:
         """Starts the runner, which lives no longer than the calling thread."""
-        listeners = (each for each in (self._orders.listener, self._orders.metrics_listener) if each is not None)
-        self.child = Child("sandbox", TypeAdapter(Orders).dump_json(self._orders), *listeners)
+        listeners = (each for each in (self._options.listener, self._options.metrics_listener) if each is not None)
+        self.child = Child("sandbox", TypeAdapter(LaunchOptions).dump_json(self._options), *listeners)
 
     def wait_until_ready(self) -> None:
         """Raises StartError, with the runner's reason, if it refuses to run code."""

@@ -126,7 +126,7 @@ class Caller:
 
 
 @dataclass(frozen=True)
-class Submission:
+class RunRequest:
     """The body of `POST /run`."""
 
     job: Job

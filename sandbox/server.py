@@ -17,12 +17,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from sandbox import doctor
 from sandbox.config import RunnerConfig
-from sandbox.protocol import FINGERPRINT_HEADER, MIB, Caller, Job, RunnerError, RunResult, Submission
+from sandbox.protocol import FINGERPRINT_HEADER, MIB, Caller, Job, RunnerError, RunRequest, RunResult
 from sandbox.runner.runner import Runner, start_runner
 
 log = logging.getLogger(__name__)
 
-_SUBMISSION = TypeAdapter(Submission)
+_REQUEST = TypeAdapter(RunRequest)
 _RESULT = TypeAdapter(RunResult)
 _LARGEST_REQUEST = 64 * MIB
 
@@ -40,14 +40,14 @@ async def serve(
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     async with start_runner(config) as runner, contextlib.AsyncExitStack() as stack:
         await doctor.require_confinement(runner, config)
-        interface = _Interface(runner, token, runner.run)
+        handler = _RequestHandler(runner, token, runner.run)
         if metrics_listener:
             from sandbox.metrics import Metrics  # only those who use the library pay for its memory
 
             metrics = Metrics(runner, config.slot_count)
-            interface = _Interface(runner, token, metrics.run)
+            handler = _RequestHandler(runner, token, metrics.run)
             await stack.enter_async_context(_serving(metrics_listener, metrics.respond))
-        await stack.enter_async_context(_serving(listener, interface.respond))
+        await stack.enter_async_context(_serving(listener, handler.respond))
         on_ready()
         await stopping.wait()
 
@@ -65,7 +65,7 @@ async def _serving(
 
 
 @dataclass(frozen=True)
-class _Interface:
+class _RequestHandler:
     runner: Runner
     token: str
     run: Callable[[Job, Caller], Awaitable[RunResult]]
@@ -90,8 +90,8 @@ class _Interface:
         if request.headers.get(FINGERPRINT_HEADER, self.runner.fingerprint) != self.runner.fingerprint:
             return web.Response(status=412, text="The runners are being upgraded.")
         try:
-            submission = _SUBMISSION.validate_json(body)
-            result = await self.run(submission.job, submission.caller)
+            run_request = _REQUEST.validate_json(body)
+            result = await self.run(run_request.job, run_request.caller)
         except ValidationError as error:  # its own text quotes the job, and the caller logs ours
             details = error.errors()[0]
             return web.Response(status=400, text=f"The runner cannot read the job: {details['loc']} {details['msg']}.")

@@ -30,6 +30,7 @@ _RETRIES = 3
 @dataclasses.dataclass(frozen=True)
 class Runners:
     """Two runners with different hash seeds, so that a result which depends on the order of a set is noticed."""
+
     usual: RunnerClient
     reseeded: RunnerClient
     slots: int
@@ -48,7 +49,7 @@ def started_runners(settings: Settings) -> Iterator[Runners]:
         yield Runners(runners[0].client, runners[1].client, config.slot_count)
 
 
-def patiently(work: Callable[[], T]) -> T:
+def retry_if_busy(work: Callable[[], T]) -> T:
     """Calls `work`, and tries again a few times if the runner is busy, which is no fault of the lesson's."""
     for _ in range(_RETRIES):
         with contextlib.suppress(RunnerError):
@@ -70,7 +71,7 @@ def check_lessons(
     def check_step(lesson: Lesson, step: Step) -> list[Problem]:
         checker = Checker(runners.usual, oracle, Caller(threading.current_thread().name))
         context = context_for(lesson, checker, settings, solution_of)
-        problems = patiently(lambda: list(StepCheck(lesson, step, context, runners.reseeded).problems()))
+        problems = retry_if_busy(lambda: list(StepCheck(lesson, step, context, runners.reseeded).problems()))
         on_step()
         return problems
 

@@ -15,7 +15,7 @@ from app.kinds.base import Step
 Schema = dict[str, Any]
 
 
-class _AsTyped(GenerateJsonSchema):
+class _EditorSchemaGenerator(GenerateJsonSchema):
     """Describes files as an editor's YAML parser sees them, and with the short forms that we accept."""
 
     def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
@@ -34,7 +34,7 @@ class _AsTyped(GenerateJsonSchema):
 
 def schema() -> Schema:
     models: list[type[Spec]] = [LessonFile, CourseFile, *KINDS.values()]
-    _, whole = models_json_schema([(model, "validation") for model in models], schema_generator=_AsTyped)
+    _, whole = models_json_schema([(model, "validation") for model in models], schema_generator=_EditorSchemaGenerator)
     definitions = whole["$defs"]
     for name, model in KINDS.items():
         definitions[model.__name__]["properties"]["kind"] = {"const": name, "description": model.__doc__}

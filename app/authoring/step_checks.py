@@ -43,7 +43,7 @@ class StepCheck:
             elif isinstance(self.step, PredictStep):
                 self.step.right_answer(self.context)
                 job, standard = self.step.job(self.context), Standard(self.step.match)
-                self._require_any_seed(
+                self._require_same_with_other_hash_seed(
                     standard.expectation(job, self.context.checker.authors_result(job, standard)), job
                 )
         except BrokenStepError as error:
@@ -75,7 +75,7 @@ class StepCheck:
                 expectations.append(by_case.of(case))
                 if exercise.solution is not None:
                     job = expectations[-1].fitted(exercise.authors_job(exercise.solution, case))
-                    self._require_any_seed(expectations[-1], job)
+                    self._require_same_with_other_hash_seed(expectations[-1], job)
             except DisagreementError as error:
                 message = "the solution does not print the expected text. Mend one of them:"
                 yield self._problem((*_place_of(step, index), "expected"), message + _diff(error))
@@ -83,12 +83,12 @@ class StepCheck:
             except BrokenStepError as error:
                 yield self._problem(
                     (_place_of(step, index) if index or case.vary else ()) or ("solution",),
-                    f"{error}{_tip(str(error), case)}",
+                    f"{error}{_advice_for(str(error), case)}",
                 )
                 return
         if step.solution and self.context.checker.broken_rule(exercise, step.solution, exercise.authors_surroundings):
             yield self._problem(("solution",), 'the solution itself breaks "require" or "forbid"')
-        yield from self._idle_cases(step, exercise, expectations)
+        yield from self._redundant_cases(step, exercise, expectations)
         yield from self._wrong_answers(step, exercise, expectations)
         if self.lesson.spec.graded:
             yield from self._forgeable(step, exercise, expectations)
@@ -116,11 +116,13 @@ class StepCheck:
             said = "a learner's program can forge these checks, as none of them takes a value that it must work out"
             yield self._problem((), f"{said}. {fix}")
 
-    def _require_any_seed(self, expectation: Expectation, job: Job) -> None:
+    def _require_same_with_other_hash_seed(self, expectation: Expectation, job: Job) -> None:
         if self.reseeded and (finding := judge(expectation, job, self.reseeded.run(job, self.context.checker.caller))):
             raise BrokenStepError(f"the result changes with the hash seed, so sort sets before use: {finding.sentence}")
 
-    def _idle_cases(self, step: CodeStep, exercise: Exercise, expectations: list[Expectation]) -> Iterator[Problem]:
+    def _redundant_cases(
+        self, step: CodeStep, exercise: Exercise, expectations: list[Expectation]
+    ) -> Iterator[Problem]:
         """Finds hidden cases that cannot catch any answer which the other cases let through."""
         jobs = [exercise.authors_job("", case) for case in exercise.cases]
         outcomes = [repr((e, job.after, job.inspect)) for e, job in zip(expectations, jobs, strict=True)]
@@ -152,6 +154,7 @@ class StepCheck:
 
     def _wrong_answers(self, step: CodeStep, exercise: Exercise, expectations: list[Expectation]) -> Iterator[Problem]:
         """Tries answers that must fail: empty code, the starter, the foreseen mistakes and a copy of the output."""
+
         def check(lines: str) -> Verdict:
             return self.context.checker.check(exercise, lines, exercise.authors_surroundings)
 
@@ -179,7 +182,7 @@ class StepCheck:
             yield self._problem((), message, warning=not self.lesson.spec.graded)
 
 
-def _tip(error: str, case: Case) -> str:
+def _advice_for(error: str, case: Case) -> str:
     if "FileNotFoundError" in error:
         return '. A run finds only the files that are listed under "files"'
     if any(f"name '{value}' is not defined" in error for value in case.vary.values()):

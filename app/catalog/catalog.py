@@ -21,7 +21,7 @@ Report = Callable[[Problem], None]
 
 
 @dataclass
-class _Entry(Generic[T]):
+class _LoadedFile(Generic[T]):
     stamp: Stamp | None = None
     good: T | None = None
     """The last version that loaded."""
@@ -43,7 +43,7 @@ class _Entry(Generic[T]):
         return (self.good, self.problems) != before
 
 
-class _Shelf:
+class _CourseFolder:
     """One course's folder."""
 
     def __init__(self, folder: Path, report: Report) -> None:
@@ -51,15 +51,15 @@ class _Shelf:
         self._report = report
         self._lock = threading.Lock()
         self._stamp: Stamp | None = None
-        self._lessons: dict[Path, _Entry[Lesson]] = {}
-        self._about: dict[Path, _Entry[CourseFile]] = {}
+        self._lessons: dict[Path, _LoadedFile[Lesson]] = {}
+        self._about: dict[Path, _LoadedFile[CourseFile]] = {}
         self.course = Course(_course_id(folder), CourseFile(), {})
         self.problems: list[Problem] = []
 
-    def glance(self, lesson_id: str | None = None) -> Course:
+    def quick_scan(self, lesson_id: str | None = None) -> Course:
         """Notices files that came or went, and edits to the course file and this one lesson."""
         lesson = self.course.lessons.get(lesson_id or "")
-        watched: dict[Path, _Entry[CourseFile] | _Entry[Lesson] | None] = dict(self._about)
+        watched: dict[Path, _LoadedFile[CourseFile] | _LoadedFile[Lesson] | None] = dict(self._about)
         if lesson:
             watched[lesson.path] = self._lessons.get(lesson.path)
         edited = any(entry is None or entry.stamp != stamp(path) or entry.problems for path, entry in watched.items())
@@ -72,8 +72,8 @@ class _Shelf:
             folder_stamp = stamp(self._folder)
             paths = _yaml_files(self._folder)
             changed = set(paths) != {*self._lessons, *self._about}
-            self._about = {path: self._about.get(path) or _Entry() for path in paths if path.stem == "course"}
-            self._lessons = {path: self._lessons.get(path) or _Entry() for path in paths if path.stem != "course"}
+            self._about = {path: self._about.get(path) or _LoadedFile() for path in paths if path.stem == "course"}
+            self._lessons = {path: self._lessons.get(path) or _LoadedFile() for path in paths if path.stem != "course"}
             for path, about in self._about.items():
                 changed |= about.update(path, loader.load_course_file)
             for path, entry in self._lessons.items():
@@ -112,66 +112,75 @@ class Catalog:
         """`root` holds courses, or is one course. `report` hears of each problem once, when it appears."""
         self.root = root
         self._report = report
-        self._shelves: dict[str, _Shelf] = {}
-        self._strays: list[Problem] = []
-        self._settled: list[tuple[str, bool]] | None = None
+        self._course_folders: dict[str, _CourseFolder] = {}
+        self._loose_file_problems: list[Problem] = []
+        self._known_entries: list[tuple[str, bool]] | None = None
         self.is_one_course = False
         self._lock = threading.Lock()
 
     def courses(self) -> list[Course]:
-        self._find_shelves()
-        courses = (shelf.glance() for shelf in self._shelves.values())
+        self._find_course_folders()
+        courses = (course_folder.quick_scan() for course_folder in self._course_folders.values())
         return sorted((course for course in courses if course.lessons), key=lambda c: (c.spec.order, c.id))
 
     def course(self, course_id: str, *, rescan: bool = True) -> Course | None:
         """Without `rescan`, edits to its lessons may not show yet."""
-        shelf = self._shelf(course_id)
-        course = shelf and (shelf.scan() if rescan else shelf.glance())
+        course_folder = self._course_folder(course_id)
+        course = course_folder and (course_folder.scan() if rescan else course_folder.quick_scan())
         return course if course and course.lessons else None
 
     def lesson(self, course_id: str, lesson_id: str) -> tuple[Course, Lesson] | None:
-        course = shelf.glance(lesson_id) if (shelf := self._shelf(course_id)) else None
+        course = course_folder.quick_scan(lesson_id) if (course_folder := self._course_folder(course_id)) else None
         return (course, course.lessons[lesson_id]) if course and lesson_id in course.lessons else None
 
     def has_lesson(self, name: str) -> bool:
         """By its course/lesson name, as of the last look-up in its course. It reads no file."""
         course_id, _, lesson_id = name.partition("/")
-        return (shelf := self._shelves.get(course_id)) is not None and lesson_id in shelf.course.lessons
+        return (
+            course_folder := self._course_folders.get(course_id)
+        ) is not None and lesson_id in course_folder.course.lessons
 
     def problems(self) -> list[Problem]:
-        self._find_shelves()
-        for shelf in self._shelves.values():
-            shelf.scan()
-        return sorted(self._strays + [problem for shelf in self._shelves.values() for problem in shelf.problems])
+        self._find_course_folders()
+        for course_folder in self._course_folders.values():
+            course_folder.scan()
+        return sorted(
+            self._loose_file_problems
+            + [problem for course_folder in self._course_folders.values() for problem in course_folder.problems]
+        )
 
     def problems_of(self, lesson: Lesson) -> list[Problem]:
         """Why the lesson's file does not load. If there is any, `lesson` is only its last good version."""
-        shelf = self._shelf(lesson.course_id)
-        return shelf.problems_of(lesson.path) if shelf else []
+        course_folder = self._course_folder(lesson.course_id)
+        return course_folder.problems_of(lesson.path) if course_folder else []
 
-    def _shelf(self, course_id: str) -> _Shelf | None:
-        if course_id not in self._shelves:
-            self._find_shelves()
-        return self._shelves.get(course_id)
+    def _course_folder(self, course_id: str) -> _CourseFolder | None:
+        if course_id not in self._course_folders:
+            self._find_course_folders()
+        return self._course_folders.get(course_id)
 
-    def _find_shelves(self) -> None:
+    def _find_course_folders(self) -> None:
         with self._lock:
             entries = _entries(self.root)
-            if entries == self._settled:
+            if entries == self._known_entries:
                 return
             folders = [self.root / name for name, is_folder in entries if is_folder]
             loose = _yaml_files(self.root)
-            self._settled = None if loose else entries  # loose files make it depend on what the folders hold
+            self._known_entries = None if loose else entries  # loose files make it depend on what the folders hold
             is_course = any(path.stem == "course" for path in loose)
             if is_course or (loose and not any(map(_yaml_files, folders))):
                 folders, loose = [self.root], []
             self.is_one_course = folders == [self.root]
-            strays = [Problem(path, 1, "this file is in no course. Move it into a course's folder.") for path in loose]
-            for problem in set(strays) - set(self._strays):
+            loose_file_problems = [
+                Problem(path, 1, "this file is in no course. Move it into a course's folder.") for path in loose
+            ]
+            for problem in set(loose_file_problems) - set(self._loose_file_problems):
                 self._report(problem)
-            self._strays = strays
+            self._loose_file_problems = loose_file_problems
             named = {_course_id(folder): folder for folder in folders}
-            self._shelves = {id: self._shelves.get(id) or _Shelf(folder, self._report) for id, folder in named.items()}
+            self._course_folders = {
+                id: self._course_folders.get(id) or _CourseFolder(folder, self._report) for id, folder in named.items()
+            }
 
 
 def _course_id(folder: Path) -> str:

@@ -16,7 +16,7 @@ from app.checking.spec import Content, Location, Spec
 
 S = TypeVar("S", bound=Spec)
 
-_FORMS = {
+_EXPECTED_TYPES = {
     "bool": "true or false",
     "int": "a whole number",
     "float": "a number",
@@ -56,7 +56,7 @@ def validate(model: type[S], data: object, document: Document, base: Location = 
         spec = model.model_validate(data)
     except ValidationError as error:
         lines = {problem.line for problem in problems}
-        worded = (_word(model, details, document, base) for details in _root_causes(error))
+        worded = (_problem_for(model, details, document, base) for details in _root_causes(error))
         raise BadFileError(problems + [problem for problem in worded if problem.line not in lines]) from None
     if problems:
         raise BadFileError(problems)
@@ -80,25 +80,25 @@ def texts(annotation: Any, data: object, location: Location) -> Iterator[tuple[L
             yield location, content, data
     elif isinstance(data, dict | list | tuple):
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from texts(_inner(annotation, key), value, (*location, key))
+            yield from texts(_annotation_of_item(annotation, key), value, (*location, key))
 
 
 def _content(annotation: Any) -> Content | None:
     if isinstance(annotation, Content):
         return annotation
     if isinstance(annotation, type) and issubclass(annotation, Spec):  # an option written as bare text
-        return _content(_inner(annotation, "text"))
+        return _content(_annotation_of_item(annotation, "text"))
     return next(filter(None, map(_content, typing.get_args(annotation))), None)
 
 
-def _bare(annotation: Any) -> Any:
+def _unwrapped(annotation: Any) -> Any:
     while typing.get_origin(annotation) in (Annotated, typing.Union, types.UnionType):
         annotation = typing.get_args(annotation)[0]
     return annotation
 
 
-def _inner(annotation: Any, key: str | int) -> Any:
-    annotation = _bare(annotation)
+def _annotation_of_item(annotation: Any, key: str | int) -> Any:
+    annotation = _unwrapped(annotation)
     if isinstance(annotation, type) and issubclass(annotation, Spec):
         field = annotation.model_fields.get(str(key))
         return field and field.rebuild_annotation()
@@ -144,15 +144,15 @@ def _root_causes(error: ValidationError) -> list[ErrorDetails]:
     ]
 
 
-def _word(model: type[Spec], details: ErrorDetails, document: Document, base: Location) -> Problem:
+def _problem_for(model: type[Spec], details: ErrorDetails, document: Document, base: Location) -> Problem:
     path, kind, value, context = details["loc"], details["type"], details["input"], details.get("ctx", {})
     key = next((part for part in reversed((*base, *path)) if isinstance(part, str)), "the file")
     subject = f'each item of "{key}"' if path and isinstance(path[-1], int) else f'"{key}"'
     if kind == "extra_forbidden":
         owner: Any = model
         for part in path[:-1]:
-            owner = _inner(owner, part)
-        message = f'unknown key "{key}". {nearest(key, _bare(owner).model_fields)}'
+            owner = _annotation_of_item(owner, part)
+        message = f'unknown key "{key}". {nearest(key, _unwrapped(owner).model_fields)}'
     elif kind == "missing":
         message = f'the key "{key}" is missing'
     elif kind == "string_type":
@@ -169,7 +169,7 @@ def _word(model: type[Spec], details: ErrorDetails, document: Document, base: Lo
         message = f"{subject} is empty"
     elif kind == "too_short":
         message = f"{subject} needs at least {context['min_length']} item(s)"
-    elif form := _FORMS.get(kind.partition("_")[0]):
+    elif form := _EXPECTED_TYPES.get(kind.partition("_")[0]):
         message = f"{subject} must be {form}"
     else:
         message = f"{subject}: {details['msg'].replace('Input', 'the value').replace('String', 'the text')}"

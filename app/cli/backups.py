@@ -23,7 +23,7 @@ def backup(file: Path, data: Path | None, replace: bool) -> None:
 
     from app.storage.backup.taking import take
 
-    with _plain_trouble("No backup was made"):
+    with _plain_backup_errors("No backup was made"):
         warnings = take(load_settings(data=data), file, replace=replace)
     _report(f"Saved {file} ({filesize.decimal(file.stat().st_size)}).", warnings)
 
@@ -40,14 +40,14 @@ def restore(file: Path, data: Path | None, replace: bool) -> None:
     from app.storage.backup import restoring
 
     settings = load_settings(data=data)
-    with _plain_trouble("The restore failed"):
+    with _plain_backup_errors("The restore failed"):
         warnings = restoring.restore(settings, file, replace=replace)
     where = "the database in RUNG_DATABASE_URL" if settings.database_url else settings.data
     _report(f"Restored {file} into {where}.", warnings)
 
 
 @contextlib.contextmanager
-def _plain_trouble(outcome: str) -> Iterator[None]:
+def _plain_backup_errors(outcome: str) -> Iterator[None]:
     from sqlalchemy.exc import SQLAlchemyError
 
     from app.storage.backup.archive import BackupError

@@ -22,7 +22,7 @@ lessons_option = click.option("--lessons", type=FOLDER, help="The folder of cour
 bind_option = click.option("--bind", metavar="HOST:PORT", help="Where to listen.  [default: 127.0.0.1:8000]")
 
 # These messages replace pydantic's, which would quote a regular expression.
-_FORMS = {
+_FORMAT_ADVICE = {
     "bind": "write it as HOST:PORT, such as 127.0.0.1:8000",
     "metrics_bind": "write it as HOST:PORT, such as 127.0.0.1:9400",
     "database_url": "write it as postgresql://USER:PASSWORD@HOST:PORT/NAME",
@@ -45,7 +45,7 @@ def load_settings(**options: Any) -> "Settings":
         if not details["loc"]:
             raise click.UsageError(f"{details['ctx']['error']}.") from None
         name = str(details["loc"][0])
-        reason = _FORMS.get(name, details["msg"])
+        reason = _FORMAT_ADVICE.get(name, details["msg"])
         raise click.UsageError(f"{f'--{name}' if name in given else f'RUNG_{name.upper()}'}: {reason}.") from None
     if not settings.lessons.is_dir():
         raise click.UsageError(f"RUNG_LESSONS: there is no folder {settings.lessons}.")

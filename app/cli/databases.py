@@ -42,9 +42,9 @@ def opened(settings: "Settings", *, create: bool = False) -> Iterator["Database"
 
 def with_served_lessons(settings: "Settings") -> "Settings":
     """Fills in the folder of lessons that was last served with this data, unless the operator has named one."""
-    from app.server import server_note
+    from app.server import server_file
 
-    note = server_note.read(settings.data)
-    if note is None or "lessons" in settings.model_fields_set:
+    server = server_file.read(settings.data)
+    if server is None or "lessons" in settings.model_fields_set:
         return settings
-    return settings.model_copy(update={"lessons": note.lessons})
+    return settings.model_copy(update={"lessons": server.lessons})

@@ -38,12 +38,12 @@ def regrade(name: str, lessons: Path | None, data: Path | None, only_raise: bool
     from app.grading import regrade, regrade_report, sittings
     from app.grading.models import Assignment
     from app.grading.regrader import Regrader
-    from app.server import server_note
+    from app.server import server_file
 
     if not (dry_run or yes or sys.stdin.isatty()):
         raise click.UsageError("There is no terminal to ask at. Pass --dry-run or --yes.")
     settings = with_served_lessons(load_settings(lessons=lessons, data=data))
-    note = server_note.read(settings.data)
+    server = server_file.read(settings.data)
     catalog = Catalog(settings.lessons)
     lesson, steps = _find(catalog, name)
     click.echo(f"Checking against {lesson.path}", err=True)
@@ -52,9 +52,9 @@ def regrade(name: str, lessons: Path | None, data: Path | None, only_raise: bool
         with database.write() as connection:
             regrade_id = regrade.start(connection, lesson, steps)
         try:
-            with _runner(settings, note.runner if note else None) as runner:
+            with _runner(settings, server.runner if server else None) as runner:
                 known = AuthorsResults(DatabaseStore(database))
-                _work_through(Regrader(database, settings, runner, known, regrade_id, lesson))
+                _regrade_all(Regrader(database, settings, runner, known, regrade_id, lesson))
             with database.read() as connection:
                 for line in regrade_report.lines(connection, catalog, regrade_id, lesson, only_raise=only_raise):
                     click.echo(line)
@@ -106,11 +106,11 @@ def _runner(settings: "Settings", live: tuple[str, str] | None) -> Iterator["Run
             yield runner.client
 
 
-def _work_through(regrader: "Regrader") -> None:
+def _regrade_all(regrader: "Regrader") -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from app.authoring.check import patiently
+    from app.authoring.check import retry_if_busy
     from app.checking.verdict import BrokenStepError
     from app.grading.regrade import tally
 
@@ -119,7 +119,7 @@ def _work_through(regrader: "Regrader") -> None:
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(f"Checking {total:,} attempts", total=total)
         try:
-            while count := patiently(regrader.advance):
+            while count := retry_if_busy(regrader.advance):
                 bar.advance(task, count)
         except BrokenStepError as error:
             raise click.ClickException(f"A step is still broken: {error}. `rung check` tells more.") from None

@@ -6,13 +6,13 @@ import sys
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.server import engine, secret_key
+from app.server import gunicorn_app, secret_key
 from app.server.factory import create_app
 from app.server.web_config import WebConfig
 from app.settings import Settings
 from app.storage.database import MigrationError
 from sandbox import logs
-from sandbox.child import StartError, give_up, report_ready
+from sandbox.child import StartError, report_ready, report_start_failure
 from sandbox.client import RunnerClient
 from sandbox.confine import kernel
 
@@ -30,13 +30,13 @@ def main() -> None:
             # it.
             app.extensions["rung.claim"] = secret_key.claim(services.database, services.secret)
     except (OSError, MigrationError, StartError) as error:
-        give_up(str(error))
+        report_start_failure(str(error))
     except SQLAlchemyError as error:
-        give_up(f"The database cannot be opened: {getattr(error, 'orig', error)}")
+        report_start_failure(f"The database cannot be opened: {getattr(error, 'orig', error)}")
     services.database.engine.dispose()  # a pooled connection must not cross a fork
     gc.freeze()
     report_ready()
-    engine.serve(app, config.listener)
+    gunicorn_app.serve(app, config.listener)
 
 
 main()

@@ -27,12 +27,13 @@ _REGRADES = timedelta(weeks=4)
 # A stored result's key does not tell whether a lesson still needs it. If one does, the result is computed again.
 _STORED_RESULTS = timedelta(days=30)
 # After each batch, housekeeping pauses this many times as long as the batch took, so that learners' writes get through.
-_REST = 4
+_PAUSE_FACTOR = 4
 
 
 @dataclass(frozen=True)
-class _Chore:
+class _Cleanup:
     """Says which rows of one table are deleted."""
+
     key: InstrumentedAttribute[Any]
     stale: ColumnElement[bool]
     batch: int
@@ -41,35 +42,35 @@ class _Chore:
 
 def start(database: Database, settings: Settings) -> None:
     """Sweeps now and then every hour, for as long as the process lives. Call it after any fork."""
-    threading.Thread(target=_keep_house, args=(database, settings), name="housekeeping", daemon=True).start()
+    threading.Thread(target=_sweep_periodically, args=(database, settings), name="housekeeping", daemon=True).start()
 
 
 def sweep(database: Database, settings: Settings) -> None:
     """Deletes the stale rows of every table. A failure is logged, and that table is left for the next sweep."""
-    for chore in _chores(settings):
-        table = chore.key.class_.__tablename__
+    for cleanup in _cleanups(settings):
+        table = cleanup.key.class_.__tablename__
         try:
-            if count := _clear(database, chore):
+            if count := _clear(database, cleanup):
                 log.info("Housekeeping cleared %d from %s.", count, table)
         except (SQLAlchemyError, OSError) as error:
             log.warning("Housekeeping could not clear %s: %s", table, getattr(error, "orig", error))
 
 
-def _keep_house(database: Database, settings: Settings) -> None:
+def _sweep_periodically(database: Database, settings: Settings) -> None:
     while True:
         sweep(database, settings)
         time.sleep(_PERIOD_SECONDS)
 
 
-def _chores(settings: Settings) -> list[_Chore]:
+def _cleanups(settings: Settings) -> list[_Cleanup]:
     return [
-        _Chore(Learner.id, _abandoned_guest(settings.guest_days), batch=5),
-        _Chore(SignIn.token_hash, SignIn.expires_at < now() - _ENDED_SIGN_INS, batch=200),
-        _Chore(Link.learner_id, Link.expires_at < now(), batch=200),
+        _Cleanup(Learner.id, _abandoned_guest(settings.guest_days), batch=5),
+        _Cleanup(SignIn.token_hash, SignIn.expires_at < now() - _ENDED_SIGN_INS, batch=200),
+        _Cleanup(Link.learner_id, Link.expires_at < now(), batch=200),
         # A regrade's proposals are deleted with it in one transaction, or somebody could apply the half that was left.
-        _Chore(Regrade.id, Regrade.started_at < now() - _REGRADES, batch=1),
-        _Chore(SentForm.key, SentForm.at < now() - _SENT_FORMS, batch=200),
-        _Chore(StoredResult.key, StoredResult.stored_at < now() - _STORED_RESULTS, batch=50),
+        _Cleanup(Regrade.id, Regrade.started_at < now() - _REGRADES, batch=1),
+        _Cleanup(SentForm.key, SentForm.at < now() - _SENT_FORMS, batch=200),
+        _Cleanup(StoredResult.key, StoredResult.stored_at < now() - _STORED_RESULTS, batch=50),
     ]
 
 
@@ -80,17 +81,17 @@ def _abandoned_guest(days: float) -> ColumnElement[bool]:
     return and_(Learner.username.is_(None), Learner.created_at < since, *quiet)
 
 
-def _clear(database: Database, chore: _Chore) -> int:
+def _clear(database: Database, cleanup: _Cleanup) -> int:
     with database.read() as connection:  # the search holds up no writer
-        keys = connection.scalars(select(chore.key).where(chore.stale)).all()
+        keys = connection.scalars(select(cleanup.key).where(cleanup.stale)).all()
     count = 0
-    for first in range(0, len(keys), chore.batch):
+    for first in range(0, len(keys), cleanup.batch):
         began = time.monotonic()
-        batch = select(chore.key).where(chore.key.in_(keys[first : first + chore.batch]))
+        batch = select(cleanup.key).where(cleanup.key.in_(keys[first : first + cleanup.batch]))
         with database.write() as connection:
             # A locked row is being written to, or deleted by another node, so it is skipped. The other rows are tested
             # again once they are locked, because a guest may have come back since the search.
             ours = connection.scalars(batch.with_for_update(skip_locked=True)).all()
-            count += connection.execute(delete(chore.key.class_).where(chore.key.in_(ours), chore.stale)).rowcount
-        time.sleep(_REST * (time.monotonic() - began))
+            count += connection.execute(delete(cleanup.key.class_).where(cleanup.key.in_(ours), cleanup.stale)).rowcount
+        time.sleep(_PAUSE_FACTOR * (time.monotonic() - began))
     return count

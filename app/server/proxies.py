@@ -17,7 +17,7 @@ class BehindProxies:
         self._trusted = settings.trusted_proxies
         self._from_proxy = ProxyFix(app, x_for=settings.proxies, x_proto=1, x_host=1)
         # A client that lies about the scheme only spoils its own cookie and links, so that header is taken from anyone.
-        self._from_stranger = ProxyFix(app, x_for=0, x_proto=1)
+        self._from_untrusted = ProxyFix(app, x_for=0, x_proto=1)
         self._warned = False
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -27,4 +27,4 @@ class BehindProxies:
         if "HTTP_X_FORWARDED_FOR" in environ and not self._warned:
             self._warned = True
             log.warning("X-Forwarded-For from %s is ignored. If that is your proxy, set RUNG_TRUSTED_PROXIES.", peer)
-        return self._from_stranger(environ, start_response)
+        return self._from_untrusted(environ, start_response)

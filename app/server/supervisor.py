@@ -8,7 +8,7 @@ import socket
 import time
 from collections.abc import Iterator
 
-from app.server import server_note
+from app.server import server_file
 from app.server.web_config import WebConfig
 from app.settings import Settings
 from sandbox import logs
@@ -30,24 +30,24 @@ def supervise(settings: Settings, *, preview: bool = False) -> None:
         _require_shared_state(settings)
     with _supervising(settings) as stack:
         listener = stack.enter_context(_listen(settings.bind))
-        parts: dict[str, LocalRunner | _Web] = {}
+        processes: dict[str, LocalRunner | _WebProcess] = {}
         address, token = settings.runner_url, settings.runner_token
         if not address:
-            parts["runner"] = runner = _runner(settings, stack)
+            processes["runner"] = runner = _runner(settings, stack)
             address, token = runner.address, runner.token
-        parts["web server"] = _Web(settings, listener, address, token, preview)
-        _start(parts, stack)
+        processes["web server"] = _WebProcess(settings, listener, address, token, preview)
+        _start(processes, stack)
         if settings.runner_url:
             _wait_for_runner(address, token)
         else:
-            note = server_note.Note(lessons=settings.lessons.absolute(), runner=(address, token))
-            stack.enter_context(server_note.posted(settings.data, note))
+            server = server_file.ServerInfo(lessons=settings.lessons.absolute(), runner=(address, token))
+            stack.enter_context(server_file.published(settings.data, server))
         print(f"Rung is at {url_of(listener)}", flush=True)
         if preview:
             print("Progress here is thrown away.", flush=True)
         elif not settings.database_url:
             print(f"Its data is in {settings.data.absolute()}", flush=True)
-        _keep_alive(parts)
+        _keep_alive(processes)
 
 
 def supervise_runner(settings: Settings) -> None:
@@ -59,13 +59,13 @@ def supervise_runner(settings: Settings) -> None:
             raise StartError(f"Unset RUNG_{name.upper()}. A runner runs strangers' code, and needs no such secret.")
     with _supervising(settings) as stack:
         runner = _runner(settings, stack, stack.enter_context(_listen(settings.bind)), settings.runner_token)
-        parts: dict[str, LocalRunner | _Web] = {"runner": runner}
-        _start(parts, stack)
+        processes: dict[str, LocalRunner | _WebProcess] = {"runner": runner}
+        _start(processes, stack)
         print(f"The runner is at {runner.address}", flush=True)
-        _keep_alive(parts)
+        _keep_alive(processes)
 
 
-class _Web:
+class _WebProcess:
     child: Child
 
     def __init__(self, settings: Settings, listener: socket.socket, address: str, token: str, preview: bool) -> None:
@@ -135,13 +135,13 @@ def _listen(bind: str, setting: str = "--bind HOST:PORT") -> socket.socket:
         raise OSError(f"Cannot listen on {bind}: {reason}. Choose another address with {setting}.") from None
 
 
-def _start(parts: dict[str, LocalRunner | _Web], stack: contextlib.ExitStack) -> None:
+def _start(processes: dict[str, LocalRunner | _WebProcess], stack: contextlib.ExitStack) -> None:
     # The processes stop in reverse order, so checks that are under way can finish.
-    for part in parts.values():
-        part.start()
-        stack.callback(part.stop)
-    for part in reversed(parts.values()):
-        part.child.wait_until_ready()
+    for process in processes.values():
+        process.start()
+        stack.callback(process.stop)
+    for process in reversed(processes.values()):
+        process.child.wait_until_ready()
 
 
 def _wait_for_runner(address: str, token: str) -> None:
@@ -160,24 +160,26 @@ def _wait_for_runner(address: str, token: str) -> None:
                 time.sleep(_PAUSE_SECONDS)
 
 
-def _keep_alive(parts: dict[str, LocalRunner | _Web]) -> None:
+def _keep_alive(processes: dict[str, LocalRunner | _WebProcess]) -> None:
     log.info("Ready.")
     while True:
         ended = os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)
         assert ended
-        for name, part in parts.items():
-            if part.child.process.pid == ended.si_pid:
-                _restart(name, part)
+        for name, process in processes.items():
+            if process.child.process.pid == ended.si_pid:
+                _restart(name, process)
                 break
         else:  # as the first process of a container, we inherit orphans
             os.waitpid(ended.si_pid, 0)
 
 
-def _restart(name: str, part: LocalRunner | _Web) -> None:
-    log.error("The %s has stopped; starting another.", name, extra={"fields": {"exit_code": part.child.process.wait()}})
-    part.start()
+def _restart(name: str, process: LocalRunner | _WebProcess) -> None:
+    log.error(
+        "The %s has stopped; starting another.", name, extra={"fields": {"exit_code": process.child.process.wait()}}
+    )
+    process.start()
     try:
-        part.child.wait_until_ready()
+        process.child.wait_until_ready()
     except StartError as error:
         log.error("%s", error)
         time.sleep(_PAUSE_SECONDS)

@@ -110,7 +110,7 @@ class Database:
             with self.engine.begin() as connection:
                 yield connection
             return
-        with self._turn_to_write(), self.engine.begin() as connection:
+        with self._write_lock(), self.engine.begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
@@ -122,20 +122,20 @@ class Database:
             return
         # SQLite alters a table by dropping and rebuilding it. With foreign keys on, the drop would delete every row
         # that refers to the table. They can be turned off only outside a transaction.
-        with self._turn_to_write(), self.engine.connect() as connection:
+        with self._write_lock(), self.engine.connect() as connection:
             try:
                 connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 before = revision_of(connection)
                 upgrade(connection, revision)
                 if revision_of(connection) != before:
-                    _require_sound_references(connection)
+                    _check_foreign_keys(connection)
                 connection.commit()
             finally:
                 connection.invalidate()  # so that no later write gets a connection whose foreign keys are off
 
     @contextlib.contextmanager
-    def _turn_to_write(self) -> Iterator[None]:
+    def _write_lock(self) -> Iterator[None]:
         # Before 3.51.3, SQLite's log can be damaged if a write and a checkpoint coincide. SQLite's own lock ends
         # before the checkpoint, so ours goes around both, for threads and for processes.
         if not self._writing.acquire(timeout=QUEUE_SECONDS):
@@ -205,7 +205,7 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
     command.upgrade(config, revision)
 
 
-def _require_sound_references(connection: Connection) -> None:
+def _check_foreign_keys(connection: Connection) -> None:
     if broken := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise MigrationError(
             f'The database is not upgraded, and is as it was: a row of "{broken.table}" would refer to a row of '

@@ -42,7 +42,7 @@ def readable_roots() -> list[Path]:
 def grants(roots: Iterable[Path], hidden: Iterable[Path] = ()) -> list[Grant]:
     """Returns grants of read access to `roots`, but not to the files in `hidden`."""
     holes = [hole.resolve() for hole in hidden]
-    return [grant for root in roots for grant in _around(root, holes)]
+    return [grant for root in roots for grant in _grants_without(root, holes)]
 
 
 def foreign_packages() -> list[Path]:
@@ -61,7 +61,7 @@ def exposes(granted: Iterable[Grant], folder: Path) -> Path | None:
     return None
 
 
-def _around(path: Path, holes: list[Path]) -> Iterator[Grant]:
+def _grants_without(path: Path, holes: list[Path]) -> Iterator[Grant]:
     """Grants a tree without its `holes`. Landlock grants only whole trees, so this goes branch by branch."""
     if any(path.is_relative_to(hole) for hole in holes):
         return
@@ -69,7 +69,7 @@ def _around(path: Path, holes: list[Path]) -> Iterator[Grant]:
         yield str(path), int(AccessFS.READ_DIR)  # imports list the folder
         for child in path.iterdir():
             if not child.is_symlink():
-                yield from _around(child, holes)
+                yield from _grants_without(child, holes)
     else:
         yield str(path), int(READ if path.is_dir() else AccessFS.READ_FILE)
 

@@ -1,6 +1,6 @@
 """Builds the seccomp filters that restrict which system calls a run may make.
 
-A spare loads two filters. The first hands a few calls to the runner, which counts them (`runner/gate.py`). The
+A spare loads two filters. The first hands a few calls to the runner, which counts them (`runner/syscall_gate.py`). The
 second is the allow-list; it comes last because it forbids the call that passes the first one's listener out.
 Where both speak, the kernel takes the stricter answer.
 
@@ -61,7 +61,7 @@ _ALLOWED = """
 
 # These calls report success and do nothing. They would do harm on shared files or a shared disk, but sqlite3 and
 # shutil.copy2 expect them to work.
-_FEIGNED = ("chmod", "fchmod", "fchmodat", "flock", "fsync", "fdatasync", "msync")
+_FAKED = ("chmod", "fchmod", "fchmodat", "flock", "fsync", "fdatasync", "msync")
 
 
 def number(name: str) -> int:
@@ -81,7 +81,7 @@ def allow_list() -> bytes:
 
 def _rules() -> Iterator[Rule]:
     yield from ((ALLOW, name, ()) for name in _ALLOWED)
-    yield from ((_SUCCEED, name, ()) for name in _FEIGNED)
+    yield from ((_SUCCEED, name, ()) for name in _FAKED)
 
     # Landlock 1 and 2 let O_TRUNC empty a file that is opened without write access.
     for flags in (os.O_WRONLY, os.O_RDWR):

@@ -24,7 +24,7 @@ def receive() -> tuple[bytes, bytes]:
     return kind, _read(length)
 
 
-def has_news() -> bool:
+def has_message() -> bool:
     return bool(select.select([DESCRIPTOR], [], [], 0)[0])
 
 

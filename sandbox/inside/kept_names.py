@@ -30,8 +30,7 @@ class KeptNames:
         self._others = {name: namespace[name] for name in names if name in namespace}
 
     def restored_in(self, source: str, filename: str, mode: str) -> Any:
-        """Returns `source`, or a tree of it in which the names that the program has taken over have their old values.
-        """
+        """Returns `source`, or a tree of it in which names that the program has taken over have their old values."""
         meanings = {**self._builtins, **self._others}
         for module in filter(None, map(sys.modules.get, self._modules)):
             exported = self._builtins.keys() & getattr(module, "__all__", vars(module))

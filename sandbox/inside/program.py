@@ -36,7 +36,7 @@ _reserve = mmap.mmap(-1, 4 * 1024 * 1024, mmap.MAP_PRIVATE)
 _template_main = sys.modules["__main__"]  # its frames are still on our stack
 
 
-class _Keeper:
+class _NamespaceHolder:
     def __init__(self, namespace: Namespace) -> None:
         self.namespace = namespace
 
@@ -70,7 +70,7 @@ class Program:
             path.write_bytes(binascii.a2b_base64(file.base64))
         vars(builtins)["display"] = self._streams.display
         if self._job.rounding:
-            rounding.turn_pi(self._job.rounding[0])
+            rounding.shift_pi(self._job.rounding[0])
         figures = sys.modules.get("sandbox.inside.figures")
         for prelude in self._job.preludes:
             with self._streams.muted(prelude.stdin):
@@ -142,11 +142,11 @@ class Program:
             direction, line = job.rounding
             source = compiling.as_tree(source, MAIN)
 
-            def turn_rounding() -> None:
-                rounding.turn(direction)
+            def start_rounding() -> None:
+                rounding.set_direction(direction)
 
             compiling.unfold_from(line, source)
-            compiling.call_before(line, turn_rounding, source)
+            compiling.call_before(line, start_rounding, source)
         return source
 
     def _with_records(self, after: str | ast.Module) -> str | ast.Module:
@@ -201,10 +201,10 @@ class Program:
         atexit._run_exitfuncs()
         # The collector runs __del__ methods while the program's names are intact. Should a library's cache keep
         # those names alive, as typing's does, they are cleared.
-        keeper = self._namespace["__keeper__"] = _Keeper(self._namespace)
-        survivor = weakref.ref(keeper)
+        holder = self._namespace["__keeper__"] = _NamespaceHolder(self._namespace)
+        survivor = weakref.ref(holder)
         sys.modules.pop("__main__", None)
-        del keeper, self._namespace
+        del holder, self._namespace
         gc.collect()
         if kept := survivor():
             kept.namespace.clear()

@@ -23,7 +23,7 @@ _set_mode = ctypes.CDLL(None).fesetround
 _modes_here = _MODES.get(platform.machine(), {})
 
 
-def turn_pi(direction: Rounding) -> None:
+def shift_pi(direction: Rounding) -> None:
     """Moves pi by one step in this direction.
 
     Pi is stored already rounded, and that error is all there is to `sin(pi)` or `cos(radians(90))`.
@@ -42,15 +42,15 @@ def _scaled(function: Callable[..., Any], factor: float) -> Callable[..., Any]:
     return lambda *arguments, **options: function(*arguments, **options) * factor
 
 
-def turn(direction: Rounding) -> None:
+def set_direction(direction: Rounding) -> None:
     mode = _modes_here.get(direction, _NEAREST)
 
     # NumPy's `round` follows the mode too, and would change the data by far more than a rounding error.
-    def spare_round(frame: FrameType, event: str, function: object) -> None:
+    def exempt_round(frame: FrameType, event: str, function: object) -> None:
         if event.startswith("c_") and getattr(function, "__name__", "") in ("round", "__round__"):
             _set_mode(_NEAREST if event == "c_call" else mode)
 
-    sys.setprofile(spare_round)
+    sys.setprofile(exempt_round)
     _set_mode(mode)
 
 

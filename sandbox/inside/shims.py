@@ -25,22 +25,22 @@ from typing import Any, NoReturn
 
 from sandbox import frames
 from sandbox.inside import channel, errors
-from sandbox.inside.plan import Plan
 from sandbox.inside.streams import Streams
+from sandbox.inside.template_config import TemplateConfig
 
 _NO_PROCESSES = "A program here cannot start other programs or processes. Threads work."
 _NO_NETWORK = "A program here cannot use the network."
 
 
-def install(plan: Plan, streams: Streams) -> None:
-    _patch(builtins, input=_disguised(streams.input, input))
+def install(template_config: TemplateConfig, streams: Streams) -> None:
+    _patch(builtins, input=_like_builtin(streams.input, input))
     sys.dont_write_bytecode = True
     # The template settles on /tmp as it confines itself. A spare must look again, to find its own folder.
     os.register_at_fork(after_in_child=lambda: _patch(tempfile, tempdir=None))
     os.environ["USER"] = "learner"  # getpass.getuser would otherwise need /etc/passwd
     _patch(threading, _counter=itertools.count(1).__next__)  # loading the libraries may use up "Thread-1"
     _patch(os, truncate=_truncate)
-    errors.library_folders[:] = sorted(plan.sys_path, key=len, reverse=True)
+    errors.library_folders[:] = sorted(template_config.sys_path, key=len, reverse=True)
     threading.excepthook = errors.thread_excepthook
     sys.unraisablehook = errors.unraisablehook
     warnings.formatwarning = errors.format_warning
@@ -48,8 +48,8 @@ def install(plan: Plan, streams: Streams) -> None:
     _patch(traceback.StackSummary, format_frame_summary=errors.format_frame)
     if figures := sys.modules.get("sandbox.inside.figures"):
         vars(figures)["position"] = streams.position
-    if plan.heavier:
-        sys.meta_path.insert(0, _HeavierTemplate(plan.heavier))
+    if template_config.heavier:
+        sys.meta_path.insert(0, _HeavyImportHook(template_config.heavier))
     sys.meta_path.append(_IPythonStandIn(streams))
 
     for name in ("fork", "forkpty", "system", "execv", "execve", "posix_spawn", "posix_spawnp"):
@@ -60,7 +60,7 @@ def install(plan: Plan, streams: Streams) -> None:
     for shared in (multiprocessing.synchronize.SemLock, multiprocessing.heap.Arena):
         _patch(shared, __init__=_refusal(_NO_PROCESSES))
     _patch(socket, getaddrinfo=_refusal(_NO_NETWORK), gethostbyname=_refusal(_NO_NETWORK))
-    _patch(socket.socket, __init__=_only_pairs(socket.socket.__init__))
+    _patch(socket.socket, __init__=_explaining_no_network(socket.socket.__init__))
     # POSIX semaphores live in /dev/shm. With one process, a thread lock does the same for ThreadPool.
     _patch(
         multiprocessing.context.BaseContext,
@@ -69,7 +69,7 @@ def install(plan: Plan, streams: Streams) -> None:
     )
 
 
-class _HeavierTemplate:
+class _HeavyImportHook:
     """An import hook. Loading a big library here would eat the program's time and memory, so the runner starts
     the job again on the template that has it. A run has no effects outside itself, so that is safe."""
 
@@ -103,7 +103,7 @@ def _patch(owner: object, **replacements: object) -> None:
         setattr(owner, name, replacement)
 
 
-def _disguised(replacement: Callable[..., object], builtin: Callable[..., object]) -> object:
+def _like_builtin(replacement: Callable[..., object], builtin: Callable[..., object]) -> object:
     """Makes a replacement look like the built-in, so that a slip such as `int(input)` gives Python's own message."""
     members = {
         "__call__": staticmethod(replacement),
@@ -130,7 +130,7 @@ def _refusal(message: str) -> Callable[..., NoReturn]:
     return refuse
 
 
-def _only_pairs(initialise: Callable[..., None]) -> Callable[..., None]:
+def _explaining_no_network(initialise: Callable[..., None]) -> Callable[..., None]:
     def guarded(self: socket.socket, *args: Any, **kwargs: Any) -> None:
         try:
             initialise(self, *args, **kwargs)

@@ -11,16 +11,20 @@ from landlockpy import AccessFS
 
 from sandbox import frames
 from sandbox.confine import files, kernel
-from sandbox.inside import channel, pages
-from sandbox.inside.plan import Plan
+from sandbox.inside import channel, memory_pages
 from sandbox.inside.program import Program
 from sandbox.inside.streams import Streams
+from sandbox.inside.template_config import TemplateConfig
 
 _DESCRIPTORS = 64  # each can hold a kernel buffer, which no memory limit counts
 
 
-def live(
-    plan: Plan, streams: Streams, hot_pages: list[pages.Stretch], template: int, descriptors: list[int]
+def run(
+    template_config: TemplateConfig,
+    streams: Streams,
+    hot_pages: list[memory_pages.PageRange],
+    template: int,
+    descriptors: list[int],
 ) -> NoReturn:
     """Runs a newly forked spare. It never returns into the template's loop, whatever goes wrong."""
     exit_code = 1
@@ -28,12 +32,12 @@ def live(
         kernel.die_with_parent(template)
         _take_descriptors(*descriptors)
         scratch = os.fsdecode(channel.receive()[1])
-        _settle(scratch)
-        _confine(plan, scratch)
+        _enter_scratch_folder(scratch)
+        _confine(template_config, scratch)
         channel.send(frames.READY)
         kind, payload = channel.receive()
         if kind == frames.WARM:
-            pages.touch(hot_pages, interrupted=channel.has_news)
+            memory_pages.touch(hot_pages, interrupted=channel.has_message)
             kind, payload = channel.receive()
         exit_code = Program(frames.read_job(payload), streams).run()
         # Exiting takes milliseconds of processor time, so the spare waits until the runner has replied and ends it.
@@ -55,7 +59,7 @@ def _take_descriptors(runner: int, stdout: int, stderr: int) -> None:
     os.closerange(channel.DESCRIPTOR + 1, max(map(int, os.listdir("/proc/self/fd"))) + 1)
 
 
-def _settle(scratch: str) -> None:
+def _enter_scratch_folder(scratch: str) -> None:
     os.chdir(scratch)
     os.environ["HOME"] = os.environ["TMPDIR"] = scratch
     sys.path.insert(0, scratch)
@@ -63,17 +67,17 @@ def _settle(scratch: str) -> None:
     sys.modules["numpy.random"].seed()
 
 
-def _confine(plan: Plan, scratch: str) -> None:
+def _confine(template_config: TemplateConfig, scratch: str) -> None:
     # threadpoolctl reads this file. It is kept open because a rule on a /proc file lasts only while its inode does.
     maps = "/proc/self/maps"
     os.open(maps, os.O_PATH)
     own = [(maps, AccessFS.READ_FILE), (scratch, files.SCRATCH)]
-    files.restrict(plan.landlock_abi, [*plan.spare_grants, *own])
+    files.restrict(template_config.landlock_abi, [*template_config.spare_grants, *own])
     resource.setrlimit(resource.RLIMIT_NOFILE, (_DESCRIPTORS, _DESCRIPTORS))
 
-    listener = kernel.load_filter(plan.seccomp_number, plan.counted_calls, listener=True)
+    listener = kernel.load_filter(template_config.seccomp_number, template_config.counted_calls, listener=True)
     runner = socket.socket(fileno=channel.DESCRIPTOR)
     socket.send_fds(runner, [b"."], [listener])
     runner.detach()
     os.close(listener)
-    kernel.load_filter(plan.seccomp_number, plan.allow_list)
+    kernel.load_filter(template_config.seccomp_number, template_config.allow_list)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # The first lines go out one by one, so that a program that then hangs or crashes still shows them. After that,
 # output goes in blocks: a system call per line would make heavy printing ten times slower.
-_PROMPT_LINES = 200
+_UNBUFFERED_LINES = 200
 _ECHO_LENGTH = 200
 _MOST_UNFINISHED_LINES = 1000  # a program with more is printing results between its reads, not asking
 _TABLE_SIZE = (20, 20)
@@ -49,7 +49,7 @@ class _ErrorFile(_CountingFile):
     def write(self, data: "ReadableBuffer", /) -> int:
         count = super().write(data)
         self.writes += 1
-        if self.writes <= _PROMPT_LINES and (place := self.position()) is not None:
+        if self.writes <= _UNBUFFERED_LINES and (place := self.position()) is not None:
             with contextlib.suppress(OSError):  # the program has closed our socket
                 channel.send(frames.STDERR, frames.SPAN.pack(place, self.written))
         return count
@@ -61,7 +61,7 @@ class _Buffer(io.BufferedWriter):
 
     def flush(self) -> None:
         self.flushes += 1
-        if self.flushes == _PROMPT_LINES:
+        if self.flushes == _UNBUFFERED_LINES:
             with contextlib.suppress(ValueError):  # the program has detached us from it
                 self.text.reconfigure(line_buffering=False)
         super().flush()

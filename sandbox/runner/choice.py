@@ -14,7 +14,7 @@ _IMPORT = re.compile(
     r"^[ \t]*+(?:from[ \t]++(\w++)[\w.]*+[ \t]++import\b|import[ \t]++([\w. \t,]++)(?:#.*+)?$)", re.MULTILINE
 )
 # With these names a program can see which modules are loaded, or load one without an import statement.
-_DOUBT = re.compile(r"\b(?:modules|meta_path|__import__|__subclasses__|eval|exec|getattr|vars|plot|hist)\b")
+_INTROSPECTION = re.compile(r"\b(?:modules|meta_path|__import__|__subclasses__|eval|exec|getattr|vars|plot|hist)\b")
 
 
 def choose(job: Job) -> int:
@@ -23,7 +23,7 @@ def choose(job: Job) -> int:
         return FULL
     source = "\n".join([*(prelude.source for prelude in job.preludes), job.source, job.after, *job.inspect])
     imports = _IMPORT.findall(source)
-    if len(imports) != source.count("import") or _DOUBT.search(source):
+    if len(imports) != source.count("import") or _INTROSPECTION.search(source):
         return FULL
     names = (name for package, listed in imports for name in (package or listed).split(","))
     packages = {name.strip().replace(".", " ").partition(" ")[0] for name in names}.difference(STANDARD)

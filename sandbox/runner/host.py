@@ -11,7 +11,7 @@ from landlockpy.flags import LATEST_ABI
 from sandbox import inside
 from sandbox.config import RunnerConfig
 from sandbox.confine import paths
-from sandbox.inside.plan import Plan
+from sandbox.inside.template_config import TemplateConfig
 from sandbox.protocol import UnsafeHostError
 
 
@@ -35,7 +35,7 @@ def fingerprint() -> str:
     return digest.hexdigest()[:16]
 
 
-def draw_plan(config: RunnerConfig, scratch_root: Path) -> Plan:
+def make_template_config(config: RunnerConfig, scratch_root: Path) -> TemplateConfig:
     """Returns the configuration that all templates share. Its libraries are left empty, since those differ."""
     abi = landlock_abi()
     try:
@@ -46,17 +46,17 @@ def draw_plan(config: RunnerConfig, scratch_root: Path) -> Plan:
     roots = paths.readable_roots()
     # A process may open only what all its Landlock layers allow. The template loads the long list, which leaves out the
     # hidden folders, once. Each spare adds the short list only to give up /proc and the other scratch folders.
-    carved = paths.grants(roots, [*config.hidden, *paths.foreign_packages()])
+    without_hidden = paths.grants(roots, [*config.hidden, *paths.foreign_packages()])
     for folder in (*config.private, config.folder):
-        if through := paths.exposes(carved, folder):
+        if through := paths.exposes(without_hidden, folder):
             raise UnsafeHostError(f"Learners' programs may read {through}, which overlaps {folder}. Move the latter.")
-    return Plan(
+    return TemplateConfig(
         libraries=[],
         heavier=[],
         sys_path=[str(folder) for folder in paths.library_folders()],
         scratch_root=str(scratch_root),
         landlock_abi=min(abi, config.landlock_abi or abi),
-        template_grants=carved,
+        template_grants=without_hidden,
         spare_grants=paths.grants(roots),
         seccomp_number=syscalls.number("seccomp"),
         counted_calls=syscalls.counted_calls(),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.config import RunnerConfig
-from sandbox.inside.plan import Plan
+from sandbox.inside.template_config import TemplateConfig
 from sandbox.protocol import RunnerError
 from sandbox.runner import scratch
 from sandbox.runner.spare import Spare
@@ -21,16 +21,16 @@ _REPLY_SECONDS = 0.002
 
 
 class Pool:
-    def __init__(self, plan: Plan, config: RunnerConfig) -> None:
-        self._plan = plan
+    def __init__(self, template_config: TemplateConfig, config: RunnerConfig) -> None:
+        self._template_config = template_config
         self._config = config
         self._size = config.slot_count
         self._template: Template | None = None
-        self._keeper: asyncio.Task[None] | None = None
-        self._stock: deque[asyncio.Task[Spare]] = deque()
+        self._restarter: asyncio.Task[None] | None = None
+        self._spares: deque[asyncio.Task[Spare]] = deque()
         self._open = False
-        self._out = 0
-        self._chores: set[asyncio.Task[None]] = set()
+        self._in_use = 0
+        self._background_tasks: set[asyncio.Task[None]] = set()
 
     @property
     def healthy(self) -> bool:
@@ -38,12 +38,12 @@ class Pool:
 
     async def start(self) -> None:
         await self._start_template()
-        self._keeper = asyncio.create_task(self._keep_alive())
+        self._restarter = asyncio.create_task(self._keep_alive())
 
     async def stop(self) -> None:
-        if self._keeper:
-            self._keeper.cancel()
-            await asyncio.wait([self._keeper])
+        if self._restarter:
+            self._restarter.cancel()
+            await asyncio.wait([self._restarter])
         await self._stop_template()
 
     async def take(self) -> Spare:
@@ -52,16 +52,18 @@ class Pool:
             if not self.healthy:
                 raise RunnerError("The sandbox is restarting.")
             # A spare that failed to start a while ago, as on a full disk, says nothing about the present.
-            self._stock = deque(order for order in self._stock if not (order.done() and order.exception()))
+            self._spares = deque(
+                starting for starting in self._spares if not (starting.done() and starting.exception())
+            )
             # While spares are left, forking waits for `release`, so that it does not compete with the run.
-            self._restock(2 if self._out else 1)
-            order = self._stock.popleft()
-            self._out += 1
+            self._refill(2 if self._in_use else 1)
+            starting = self._spares.popleft()
+            self._in_use += 1
             try:
-                spare = await asyncio.shield(order)
+                spare = await asyncio.shield(starting)
             except BaseException:
-                self._out -= 1
-                self._later(self._cancel(order))
+                self._in_use -= 1
+                self._in_background(self._cancel(starting))
                 raise
             if spare.alive:
                 return spare
@@ -69,73 +71,75 @@ class Pool:
         raise RunnerError("Spare processes are dying before they get a job.")
 
     def release(self, spare: Spare) -> None:
-        self._out -= 1
-        self._later(self._replace(spare))
+        self._in_use -= 1
+        self._in_background(self._replace(spare))
 
     async def _replace(self, spare: Spare) -> None:
         """Forks a new spare and discards the used one, after a pause that lets the run's reply go out first."""
         await asyncio.sleep(_REPLY_SECONDS)
         if self.healthy:
-            self._restock(self._size)
+            self._refill(self._size)
         await spare.discard()
 
     def warm_next(self) -> None:
         """Warms only the spare that is next in line, because warming costs memory."""
-        if self._stock:
-            self._stock[0].add_done_callback(self._warm)
+        if self._spares:
+            self._spares[0].add_done_callback(self._warm)
 
-    def _warm(self, order: asyncio.Task[Spare]) -> None:
-        if self._stock and self._stock[0] is order and not order.exception():
-            order.result().warm()
+    def _warm(self, starting: asyncio.Task[Spare]) -> None:
+        if self._spares and self._spares[0] is starting and not starting.exception():
+            starting.result().warm()
 
-    def _restock(self, size: int) -> None:
+    def _refill(self, size: int) -> None:
         assert self._template
-        while len(self._stock) < size:
-            self._stock.append(asyncio.create_task(self._make_spare(self._template)))
+        while len(self._spares) < size:
+            self._spares.append(asyncio.create_task(self._make_spare(self._template)))
 
     async def _make_spare(self, template: Template) -> Spare:
         spare = Spare(template)
         try:
-            await spare.start(Path(self._plan.scratch_root))
+            await spare.start(Path(self._template_config.scratch_root))
         except (OSError, RunnerError) as error:
-            self._later(spare.discard())
+            self._in_background(spare.discard())
             log.warning("A process for runs could not be made: %s", error)
             if isinstance(error, OSError):
-                raise scratch.trouble(error) from error
+                raise scratch.as_runner_error(error) from error
             raise
         return spare
 
-    async def _cancel(self, order: asyncio.Task[Spare]) -> None:
+    async def _cancel(self, starting: asyncio.Task[Spare]) -> None:
         try:
-            spare = await order
+            spare = await starting
         except RunnerError:
             return
         await spare.discard()
 
-    def _later(self, chore: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(chore)
-        self._chores.add(task)
-        task.add_done_callback(self._chores.discard)
+    def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._background_tasks.add(task)
+        task.add_done_callback(self._background_tasks.discard)
 
     async def _start_template(self) -> None:
-        self._template = await Template.start(self._plan, self._config)
+        self._template = await Template.start(self._template_config, self._config)
         self._open = True
-        self._restock(self._size)
+        self._refill(self._size)
         self.warm_next()
 
     async def _stop_template(self) -> None:
         self._open = False
-        while self._stock:
-            self._later(self._cancel(self._stock.popleft()))
-        while self._chores:
-            await asyncio.wait(self._chores)
+        while self._spares:
+            self._in_background(self._cancel(self._spares.popleft()))
+        while self._background_tasks:
+            await asyncio.wait(self._background_tasks)
         if self._template:
             await self._template.stop()
 
     async def _keep_alive(self) -> None:
         while self._template:
             await self._template.gone.wait()
-            log.warning("The template for %s has stopped; starting another.", ", ".join(self._plan.libraries))
+            log.warning(
+                "The template for %s has stopped; starting another.", ", ".join(self._template_config.libraries)
+            )
             await self._stop_template()
             try:
                 await self._start_template()

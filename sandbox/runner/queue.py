@@ -26,7 +26,7 @@ class Pausable(Protocol):
 
     def pause(self) -> None: ...
     def resume(self) -> None: ...
-    def give_up(self) -> None: ...
+    def abandon(self) -> None: ...
 
 
 @dataclass(eq=False)
@@ -54,7 +54,7 @@ class Queue:
         self._admit(caller)
         ticket = Ticket(caller, next(self._order))
         self._tickets.append(ticket)
-        self._deal()
+        self._assign_slots()
         try:
             yield ticket
         finally:
@@ -62,7 +62,7 @@ class Queue:
             for other in self._tickets:
                 if other.caller == caller:  # that was this caller's turn
                     other.order = next(self._order)
-            self._deal()
+            self._assign_slots()
 
     def note_time(self, ticket: Ticket, seconds: float) -> None:
         """Records how long a ticket's run has been going, which may cost the run its slot."""
@@ -70,7 +70,7 @@ class Queue:
         # The turn may have passed on while the run was being started.
         if level > ticket.level or not ticket.turn.is_set():
             ticket.level = max(level, ticket.level)
-            self._deal()
+            self._assign_slots()
 
     def _admit(self, caller: Caller) -> None:
         size = self._config.queue_size
@@ -80,7 +80,7 @@ class Queue:
         if len(self._tickets) >= size or (caller.guest and guests >= size * _GUEST_SHARE_OF_QUEUE):
             raise RunnerError("Many programs are waiting to run.")
 
-    def _deal(self) -> None:
+    def _assign_slots(self) -> None:
         """Gives the slots to the tickets that come first, and pauses the runs of all the others."""
         self._tickets.sort(key=lambda ticket: (ticket.caller.background, ticket.level, ticket.order))
         chosen = self._choose()
@@ -96,7 +96,7 @@ class Queue:
                 ticket.run.pause()
                 paused_bytes += ticket.run.memory_bytes
                 if paused_bytes > self._config.paused_memory_mb * MIB:
-                    ticket.run.give_up()  # it keeps its place, and starts afresh when its turn comes
+                    ticket.run.abandon()  # it keeps its place, and starts afresh when its turn comes
 
     def _choose(self) -> list[Ticket]:
         best: dict[Caller, Ticket] = {}

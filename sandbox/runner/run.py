@@ -11,9 +11,9 @@ from collections.abc import Callable
 from sandbox import frames
 from sandbox.protocol import MIB, Job, Limit, RunnerError, RunResult
 from sandbox.runner import procfs, scratch
-from sandbox.runner.gate import Gate
 from sandbox.runner.report import Report
 from sandbox.runner.spare import Spare
+from sandbox.runner.syscall_gate import SyscallGate
 
 _TICK_SECONDS = 0.01
 _CHUNK = 65536
@@ -37,7 +37,7 @@ class Run:
         self._on_tick = on_tick
         self._loop = asyncio.get_running_loop()
         self._report = Report(job.limits)
-        self._gate = Gate(spare, job.limits)
+        self._gate = SyscallGate(spare, job.limits)
         self._over: asyncio.Future[None] = self._loop.create_future()
         self._cpu_before = self._seconds = self._runnable_seconds = 0.0
         self._last_tick = self._loop.time()
@@ -76,7 +76,7 @@ class Run:
             self.resume()
             await self._over
             self._check_disk()
-            self._require_room(try_writing=True)
+            self._require_free_space(try_writing=True)
         finally:
             self._over.cancel()
             self._stop_clock()
@@ -96,7 +96,7 @@ class Run:
         if self._timer:
             self._spare.signal(signal.SIGSTOP)
             self._stop_clock()
-            self._look()
+            self._check_limits()
 
     def resume(self) -> None:
         if not self._timer and not self._over.done():
@@ -104,7 +104,7 @@ class Run:
             self._last_tick = self._loop.time()
             self._timer = self._loop.call_later(_TICK_SECONDS, self._tick)
 
-    def give_up(self) -> None:
+    def abandon(self) -> None:
         self._finish(StartAgainError())
 
     def _read(self, descriptor: int, sink: Callable[[bytes], None]) -> bool:
@@ -125,14 +125,14 @@ class Run:
     def _answer_call(self) -> None:
         if not self._gate.answer():
             self._loop.remove_reader(self._spare.listener)
-        self._watch_room()
+        self._check_free_space()
 
     def _tick(self) -> None:
         self._timer = self._loop.call_later(_TICK_SECONDS, self._tick)
-        self._look()
+        self._check_limits()
         self._on_tick(self._seconds)
 
-    def _look(self) -> None:
+    def _check_limits(self) -> None:
         now, limits = self._loop.time(), self._job.limits
         elapsed, self._last_tick = now - self._last_tick, now
         try:
@@ -145,7 +145,7 @@ class Run:
         self._runnable_seconds += elapsed * status.runnable
         self.memory_bytes = _COPIED_PAGES_BYTES + max(0, status.mapped_bytes - self._spare.mapped_bytes)
         self._check_disk()
-        self._watch_room()
+        self._check_free_space()
         if status.page_table_bytes is None:  # its main thread has gone, and any others would run on unseen
             self._main_thread_left = status.threads > 1
             self._finish()
@@ -165,16 +165,16 @@ class Run:
                 if procfs.bytes_on_disk(self._spare.pid) > self._job.limits.disk_mb * MIB:
                     self._stop_at(Limit.DISK)
 
-    def _watch_room(self) -> None:
+    def _check_free_space(self) -> None:
         try:
-            self._require_room(try_writing=False)
+            self._require_free_space(try_writing=False)
         except RunnerError as error:
             self._finish(error)
 
-    def _require_room(self, *, try_writing: bool) -> None:
+    def _require_free_space(self, *, try_writing: bool) -> None:
         """Raises RunnerError if the disk is full and the program has made a file, since its result is then no guide."""
         if self._gate.wrote_files:
-            scratch.require_room(self._spare.folder.parent, self._job.limits, try_writing=try_writing)
+            scratch.require_free_space(self._spare.folder.parent, self._job.limits, try_writing=try_writing)
 
     async def _exit_code(self) -> int:
         exit_code = await self._spare.exit_code()
@@ -191,10 +191,10 @@ class Run:
             self._timer.cancel()
             self._timer = None
 
-    def _finish(self, trouble: Exception | None = None) -> None:
+    def _finish(self, error: Exception | None = None) -> None:
         if self._over.done():
             return
-        if trouble:
-            self._over.set_exception(trouble)
+        if error:
+            self._over.set_exception(error)
         else:
             self._over.set_result(None)

@@ -13,7 +13,7 @@ from sandbox.runner.pool import Pool
 from sandbox.runner.queue import Queue, Ticket
 from sandbox.runner.run import Run, StartAgainError
 
-_LULL_SECONDS = 0.01
+_IDLE_SECONDS = 0.01
 
 
 class Runner:
@@ -21,7 +21,7 @@ class Runner:
         self._config = config
         self._pools = pools
         self._queue = Queue(config)
-        self._lull: asyncio.TimerHandle | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
         self.fingerprint = f"{host.fingerprint()}-{config.hash_seed}"
 
     @property
@@ -36,16 +36,16 @@ class Runner:
     async def run(self, job: Job, caller: Caller, on_first_turn: Callable[[], None] = lambda: None) -> RunResult:
         try:
             with self._queue.ticket(caller) as ticket:
-                async with asyncio.timeout(self._config.patience_seconds + job.limits.wall_seconds):
+                async with asyncio.timeout(self._config.job_timeout_seconds + job.limits.wall_seconds):
                     await ticket.turn.wait()
                     on_first_turn()
                     return await self._run_to_the_end(job, ticket)
         except TimeoutError:
             raise RunnerError("Many programs are waiting to run.") from None
         finally:
-            if self._lull:
-                self._lull.cancel()
-            self._lull = asyncio.get_running_loop().call_later(_LULL_SECONDS, self._warm_spares)
+            if self._idle_timer:
+                self._idle_timer.cancel()
+            self._idle_timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._warm_spares)
 
     def _warm_spares(self) -> None:
         """Warms the next spares if the runner is idle. Warming takes more processor time than it saves."""
@@ -80,11 +80,13 @@ async def start_runner(config: RunnerConfig) -> AsyncIterator[Runner]:
     full = templates[choice.FULL]
     full += config.preload
     async with contextlib.AsyncExitStack() as stack:
-        plan = host.draw_plan(config, stack.enter_context(scratch.root_in(config.folder / "scratch")))
+        template_config = host.make_template_config(
+            config, stack.enter_context(scratch.root_in(config.folder / "scratch"))
+        )
         pools = []
         for libraries in templates:
-            own_plan = plan._replace(libraries=libraries, heavier=sorted(set(full) - set(libraries)))
-            pools.append(Pool(own_plan, config))
+            with_libraries = template_config._replace(libraries=libraries, heavier=sorted(set(full) - set(libraries)))
+            pools.append(Pool(with_libraries, config))
             stack.push_async_callback(pools[-1].stop)
         for outcome in await asyncio.gather(*(pool.start() for pool in pools), return_exceptions=True):
             if outcome:

@@ -38,13 +38,13 @@ def create(root: Path) -> Path:
     return folder
 
 
-def trouble(error: OSError) -> RunnerError:
+def as_runner_error(error: OSError) -> RunnerError:
     """Describes an error of the disk in words for a learner, without the host's paths."""
     full = error.errno in (errno.ENOSPC, errno.EDQUOT)
     return RunnerError(_FULL if full else f"The server has trouble running programs: {error.strerror}.")
 
 
-def require_room(folder: Path, limits: Limits, *, try_writing: bool) -> None:
+def require_free_space(folder: Path, limits: Limits, *, try_writing: bool) -> None:
     """Raises RunnerError unless all that the limits allow would fit.
 
     A program can catch a failed write and tidy up, or make the error up, so only the disk can say whether it is
@@ -56,7 +56,7 @@ def require_room(folder: Path, limits: Limits, *, try_writing: bool) -> None:
             with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
                 file.write(b".")
     except OSError as error:
-        raise trouble(error) from error
+        raise as_runner_error(error) from error
     out_of_files = disk.f_files and disk.f_favail < limits.files  # some file systems have no such count
     if disk.f_bavail * disk.f_frsize < limits.disk_mb * MIB or out_of_files:
         raise RunnerError(_FULL)

@@ -52,8 +52,8 @@ class Spare:
             self.listener = self._own(descriptor)
         ready = frames.frame(frames.READY)
         if await asyncio.get_running_loop().sock_recv(self.channel, len(ready)) != ready:
-            complaint = os.read(self.stderr, 65536).decode(errors="replace").strip()
-            raise RunnerError(f"A process could not confine itself. {complaint}")
+            error_output = os.read(self.stderr, 65536).decode(errors="replace").strip()
+            raise RunnerError(f"A process could not confine itself. {error_output}")
         self.mapped_bytes = procfs.status(self.pid).mapped_bytes
 
     @property

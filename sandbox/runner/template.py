@@ -14,7 +14,7 @@ from pathlib import Path
 import sandbox
 from sandbox.config import RunnerConfig
 from sandbox.confine import kernel
-from sandbox.inside.plan import FORK, REAP, REPLY, REQUEST, Plan
+from sandbox.inside.template_config import FORK, REAP, REPLY, REQUEST, TemplateConfig
 from sandbox.protocol import RunnerError
 
 ENVIRONMENT = {
@@ -38,8 +38,10 @@ _BOOT = "import sys; sys.path += sys.argv[2:]; from sandbox.inside.template impo
 
 
 class Template:
-    def __init__(self, process: asyncio.subprocess.Process, control: socket.socket, plan: Plan) -> None:
-        self.has_heavier = bool(plan.heavier)
+    def __init__(
+        self, process: asyncio.subprocess.Process, control: socket.socket, template_config: TemplateConfig
+    ) -> None:
+        self.has_heavier = bool(template_config.heavier)
         self._process = process
         self._control = control
         self._replies: deque[asyncio.Future[int]] = deque()
@@ -49,20 +51,20 @@ class Template:
         self._loop.add_reader(control, self._on_reply)
 
     @classmethod
-    async def start(cls, plan: Plan, config: RunnerConfig) -> "Template":
+    async def start(cls, template_config: TemplateConfig, config: RunnerConfig) -> "Template":
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         environment = {
             **ENVIRONMENT,
-            "HOME": plan.scratch_root,
+            "HOME": template_config.scratch_root,
             "MPLBACKEND": "module://sandbox.inside.figures",
             "MPLCONFIGDIR": str(config.folder / "matplotlib"),
             "PYTHONHASHSEED": str(config.hash_seed),
         }
         with theirs, open(kernel.memory_file(), "w+b") as stdin:
-            stdin.write(marshal.dumps(tuple(plan)))
+            stdin.write(marshal.dumps(tuple(template_config)))
             stdin.seek(0)
             # Python's -I option is not used, because it would ignore the hash seed.
-            arguments = ["-s", "-P", "-c", _BOOT, str(theirs.fileno()), *plan.sys_path]
+            arguments = ["-s", "-P", "-c", _BOOT, str(theirs.fileno()), *template_config.sys_path]
             process = await asyncio.create_subprocess_exec(
                 sys.executable,
                 *arguments,
@@ -70,44 +72,44 @@ class Template:
                 stdin=stdin,
                 stdout=asyncio.subprocess.DEVNULL,
                 env=environment,
-                cwd=plan.scratch_root,
+                cwd=template_config.scratch_root,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # no terminal, and no Ctrl+C from it
             )
-        template = cls(process, ours, plan)
+        template = cls(process, ours, template_config)
         try:
-            await template._expect()
+            await template._next_reply()
         except BaseException:
             await template.stop()
             raise
         return template
 
     async def fork(self, descriptors: Sequence[int]) -> int:
-        pid = await self._ask(FORK, 0, descriptors)
+        pid = await self._request(FORK, 0, descriptors)
         if pid < 0:
             raise RunnerError("The host refused to start another process.")
         return pid
 
     async def reap(self, pid: int) -> int:
         """Returns the exit code of a spare that has ended. Until this is called, no other process can get its pid."""
-        return await self._ask(REAP, pid, ())
+        return await self._request(REAP, pid, ())
 
     async def stop(self) -> None:
-        self._lose()
+        self._mark_gone()
         if self._process.returncode is None:
             with contextlib.suppress(ProcessLookupError):  # Process.kill would race asyncio to reap it
                 os.kill(self._process.pid, signal.SIGKILL)
         await self._process.wait()
 
-    def _ask(self, verb: bytes, pid: int, descriptors: Sequence[int]) -> asyncio.Future[int]:
+    def _request(self, verb: bytes, pid: int, descriptors: Sequence[int]) -> asyncio.Future[int]:
         try:
             socket.send_fds(self._control, [REQUEST.pack(verb, pid)], descriptors)
         except OSError as error:
-            self._lose()
+            self._mark_gone()
             raise RunnerError("A template has stopped.") from error
-        return self._expect()
+        return self._next_reply()
 
-    def _expect(self) -> asyncio.Future[int]:
+    def _next_reply(self) -> asyncio.Future[int]:
         self._replies.append(self._loop.create_future())
         return self._replies[-1]
 
@@ -117,11 +119,11 @@ class Template:
         except ConnectionError:
             reply = b""
         if not reply:
-            self._lose()
+            self._mark_gone()
         elif not (waiting := self._replies.popleft()).done():
             waiting.set_result(REPLY.unpack(reply)[0])
 
-    def _lose(self) -> None:
+    def _mark_gone(self) -> None:
         if self.gone.is_set():
             return
         self.gone.set()

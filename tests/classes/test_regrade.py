@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from app.cli import main
 from app.grading.models import Regrade
 from app.progress.models import Mark, Submission
-from app.server import server_note
+from app.server import server_file
 from tests.support.school import LAB, PRACTICE, PUBLIC_LAB, RIGHT, School, words
 
 WRONG_LAB = PUBLIC_LAB.replace("print(2 * n)", "print(3 * n)")
@@ -204,13 +204,15 @@ def test_the_command_leaves_an_archived_class_its_grades(either_school, runner):
     school = either_school
     with_wrong_verdicts(school)
     school.archive()
-    with posted(school, runner.address, runner.token):
+    with published(school, runner.address, runner.token):
         assert "Data 101 is archived, and keeps its grades." in command(school, "c/l", "--yes").stdout
     assert school.points() == {"ada": "0", "bob": "4", "cy": "0"}
 
 
-def posted(school, *runner):
-    return server_note.posted(school.site.settings.data, server_note.Note(lessons=school.site.lessons, runner=runner))
+def published(school, *runner):
+    return server_file.published(
+        school.site.settings.data, server_file.ServerInfo(lessons=school.site.lessons, runner=runner)
+    )
 
 
 def command(school, *arguments):
@@ -222,7 +224,7 @@ def command(school, *arguments):
 def test_the_command_regrades_everybody_through_the_live_servers_runner(either_school, runner):
     school = either_school
     _, outsider = with_wrong_verdicts(school)
-    with posted(school, runner.address, runner.token):
+    with published(school, runner.address, runner.token):
         assert command(school, "c/l", "--dry-run").stdout.splitlines() == [
             "In Data 101, out of 6:",
             "  Ada (ada): 0 -> 4",
@@ -243,7 +245,7 @@ def test_the_command_regrades_everybody_through_the_live_servers_runner(either_s
 
 def test_the_command_starts_a_runner_of_its_own_if_the_server_has_stopped(school):
     with_wrong_verdicts(school)
-    with posted(school, "@gone", "token"):
+    with published(school, "@gone", "token"):
         pass
     assert command(school, "c/l", "--yes").exit_code == 0
     assert school.points() == {"ada": "4", "bob": "0", "cy": "0"}

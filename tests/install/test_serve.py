@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from app.server import server_note
+from app.server import server_file
 from tests.support import eventually, found, has_ended, write
 from tests.support.cluster import HELD
 from tests.support.server import RUNG, Server
@@ -153,7 +153,7 @@ def test_regrade_finds_a_live_servers_lessons_and_runner(tmp_path):
         learner = server.learner("ada")
         learner.ok("POST", "/api/steps/c/l/s/check", {"code": "print(1)"})
         write(tmp_path / "own/c/1-l.yaml", lesson.replace("ANSWER", "1"))
-        assert server_note.read(server.data).runner
+        assert server_file.read(server.data).runner
         subprocess.run([RUNG, "regrade", "c/l", "--yes", "--data", server.data], check=True, capture_output=True)
         assert learner.ok("GET", "/api/progress")["steps"]["c/l/s"]["best_score"] == 1
-    assert server_note.read(server.data).runner is None
+    assert server_file.read(server.data).runner is None

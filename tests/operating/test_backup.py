@@ -66,7 +66,7 @@ def test_writes_between_two_tables_neither_wait_nor_get_in(new_install, file, mo
             add_learner_with_draft(connection)
         return naming(table)
 
-    monkeypatch.setattr(copying, "_naming", write_first)
+    monkeypatch.setattr(copying, "_errors_naming_table", write_first)
     install.ok("backup", file)
     assert restored_rows(new_install(), file) == before != install.rows()
 

@@ -82,15 +82,15 @@ def test_a_database_that_is_in_use_is_left_alone(source, new_install, engine, fi
 def test_no_server_starts_in_the_middle_of_a_restore(source, new_install, engine, file, monkeypatch):
     source.ok("backup", file)
     install = new_install(engine).fill()
-    go_past, refusals = ids.go_past, []
+    advance_past, refusals = ids.advance_past, []
 
     def meanwhile(*arguments):
         with pytest.raises(UNAVAILABLE, match="a backup is being restored") as refusal, install.write():
             pass
         refusals.append(refusal.type)
-        go_past(*arguments)
+        advance_past(*arguments)
 
-    monkeypatch.setattr(ids, "go_past", meanwhile)
+    monkeypatch.setattr(ids, "advance_past", meanwhile)
     install.ok("restore", file, "--replace")
     assert refusals
 

@@ -5,7 +5,7 @@ Landlock enforces none of the limits, so one version of it is enough here.
 
 import pytest
 
-from app.authoring.check import patiently
+from app.authoring.check import retry_if_busy
 from sandbox.confine.syscalls import number
 from sandbox.protocol import MIB, Ending, Limit
 from tests.support import eventually
@@ -52,7 +52,7 @@ for _ in range(4): threading.Thread(target=work).start()
 )
 def test_a_sleeper_runs_out_of_wall_time(sandbox, source):
     # If it has to wait for a core on its way to sleep, the runner rightly asks for another try.
-    assert patiently(lambda: sandbox.run(source, wall_seconds=0.5)).limit is Limit.WALL
+    assert retry_if_busy(lambda: sandbox.run(source, wall_seconds=0.5)).limit is Limit.WALL
     assert sandbox.run("import time; time.sleep(0.05)").ending is Ending.FINISHED
 
 

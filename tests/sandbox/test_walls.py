@@ -51,12 +51,12 @@ def sleeper():
 
 
 def test_the_doctors_canaries_are_all_out_of_reach(capped):
-    with canaries.set_out(capped.config) as targets:
+    with canaries.set_up(capped.config) as targets:
         assert {canary.promise for canary in targets if capped.run(canary.program).stdout != REFUSED} == set()
 
 
 def test_plain_python_reaches_every_one_of_those_canaries(capped, tmp_path):
-    with canaries.set_out(capped.config) as targets:
+    with canaries.set_up(capped.config) as targets:
         for canary in targets:
             plain = subprocess.run([sys.executable, "-c", canary.program], capture_output=True, text=True, cwd=tmp_path)
             assert plain.stdout == REACHED, canary.promise

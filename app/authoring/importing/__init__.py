@@ -1,5 +1,6 @@
 """`rung import`: Jupyter notebooks become lesson files.
 
-notebook reads cells. outline sorts them into blocks, with otter, nbgrader and markers for the styles. lesson turns
-blocks into steps, through markdown, examples and exercises, which try them in the sandbox. importer writes the files.
+`notebook` reads the cells. `outline` sorts them into blocks, and leaves each style of exercise to `otter`, `nbgrader`
+or `markers`. `lesson` turns the blocks into steps with `markdown`, `examples` and `exercises`, of which the last two try
+their code in the sandbox. `importer` writes the files.
 """

@@ -16,7 +16,7 @@ from app.catalog.document import LARGEST_FILE
 from app.catalog.files import LESSON_SUFFIXES, MOST_FILES
 from sandbox.protocol import File
 
-_GIVES_AWAY = re.compile(r"(?<![a-z])(solutions?|solns?|answers?)(?![a-z]).*\.py$|\.ipynb$", re.IGNORECASE)
+_MAY_HOLD_SOLUTIONS = re.compile(r"(?<![a-z])(solutions?|solns?|answers?)(?![a-z]).*\.py$|\.ipynb$", re.IGNORECASE)
 _LIKE_A_FILE = re.compile(r"[^\n:*?<>|]*\w\.[a-zA-Z]\w{0,7}")
 _LONGEST_PATH = 200
 _LARGEST_TABLE = 16 * LARGEST_FILE
@@ -59,7 +59,7 @@ class Assets:
                 raise RefusedFileError("is hidden")
             if not path.is_file():
                 raise RefusedFileError("is not in the notebook's folder")
-            if _GIVES_AWAY.search(str(relative)) or _GIVES_AWAY.search(path.name):
+            if _MAY_HOLD_SOLUTIONS.search(str(relative)) or _MAY_HOLD_SOLUTIONS.search(path.name):
                 raise RefusedFileError("may hold solutions")
             if any(map(path.is_relative_to, self._withheld)):
                 raise RefusedFileError("is among otter's `autograder_files`")

@@ -17,7 +17,7 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Secret:
+class HiddenText:
     """A written answer or the like. It is kept for the author alone, as a comment in the file."""
 
     cell: int
@@ -61,7 +61,7 @@ class Question:
         self.tests = [replace(test, source=change(test.source, test.cell)) for test in self.tests]
 
 
-Block = Text | Code | Secret | Question
+Block = Text | Code | HiddenText | Question
 
 
 def sources(block: Block) -> list[str]:

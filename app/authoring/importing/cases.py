@@ -25,7 +25,7 @@ class Check:
     inspect: tuple[str, ...] = ()
 
 
-class Helpers:
+class TestDefinitions:
     """Remembers what earlier tests import and define.
 
     Later tests rely on those names, but each case runs on its own, so the definitions have to be repeated.
@@ -47,7 +47,7 @@ class Helpers:
             alone = len(body) == 1 or span(body[-2]).stop <= span(last).start
             inspect = (text_of(source, last.value),)
             source = tidy(without(source, [last])) if alone else "\n".join(map(ast.unparse, body[:-1]))
-        source = _with_teeth(source)
+        source = _comparisons_as_asserts(source)
         lead = self._needed("\n".join([source, *inspect]), test.hidden)
         for node in statements(source):
             if isinstance(node, _DEFINITIONS):
@@ -97,7 +97,7 @@ def _has_value(node: ast.expr) -> bool:
     return not called.startswith(("print", "assert")) and not isinstance(node, ast.Constant)
 
 
-def _with_teeth(source: str) -> str:
+def _comparisons_as_asserts(source: str) -> str:
     """Turns each comparison whose result is thrown away into the assert that it was meant to be."""
     lines = [line.encode() for line in source.split("\n")]  # the tree counts columns in bytes
     bare = [node for node in nodes(source) if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare)]

@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from app.authoring.importing.dependencies import StepDraft
 from app.authoring.importing.source import is_literal, names, nodes, statements, text_of
-from app.authoring.importing.state import Draft
-from app.authoring.importing.trial import Trial, is_comparable
+from app.authoring.importing.trial import TrialRunner, is_comparable
 from app.checking import plots
 from app.checking.keys import PlotPart
 
@@ -27,28 +27,28 @@ class Evidence:
     plot: list[PlotPart]
 
 
-def is_named(name: str, told: str) -> bool:
+def is_named(name: str, task_text: str) -> bool:
     """Whether the task text uses `name` as a Python name, and not just as an ordinary word."""
     word = rf"(?<![\w.]){re.escape(name)}\b"
     if re.search(r"[_\d]|[a-z][A-Z]", name):
-        return bool(re.search(word, told))
+        return bool(re.search(word, task_text))
     lead = r"(?:[`'\"*]|<code>|\b(?:def|class|called|named|variable|function) )"
-    return bool(re.search(rf"{lead}{word}|{word}(?:\(|`| *=|(?:, \w+)+ *=)", told))
+    return bool(re.search(rf"{lead}{word}|{word}(?:\(|`| *=|(?:, \w+)+ *=)", task_text))
 
 
 def gather(
     keys: dict[str, Any],
-    chain: list[Draft],
+    chain: list[StepDraft],
     changed: frozenset[str],
-    told: str,
+    task_text: str,
     following: str,
-    trial: Trial,
+    trial: TrialRunner,
     *,
     secret: bool,
 ) -> Evidence:
     """Finds the solution's values and plots that a check can compare.
 
-    `told` is all that the learner reads, and `following` is later code, which may call the solution's functions.
+    `task_text` is all that the learner reads, and `following` is later code, which may call the solution's functions.
 
     Learners see the expressions of a check. With `secret`, none is taken that only the solution has.
     """
@@ -65,11 +65,11 @@ def gather(
     edited = sorted(name for name in changed & names(solution).reads)
     subjects = {name: name for name in (*names(solution).binds, *edited) if name not in counters}
     for source in (solution, following):
-        subjects |= _calls(source, functions, set(names(solution).binds), told)
+        subjects |= _calls(source, functions, set(names(solution).binds), task_text)
     if secret:
-        shown = f"{told}\n{following}"
-        subjects = {text: name for text, name in subjects.items() if is_named(name, told) and text in shown}
-    asked = {expression for expression, name in subjects.items() if is_named(name, told)}
+        shown = f"{task_text}\n{following}"
+        subjects = {text: name for text, name in subjects.items() if is_named(name, task_text) and text in shown}
+    asked = {expression for expression, name in subjects.items() if is_named(name, task_text)}
     if body and isinstance(last := body[-1], ast.Expr) and text_of(solution, last.value) in keys.get("starter", ""):
         asked.add(echoed := text_of(solution, last.value))
         subjects[echoed] = ""
@@ -83,11 +83,13 @@ def gather(
             asked |= set(summaries) if name in asked else set()
     probe = {**keys, "inspect": expressions, "plot": ["title"]}
     first, second = trial.run(probe, chain).seen, trial.run(probe, chain, reseeded=True).seen
-    idle = trial.run({**probe, "after": ""}, chain, lines="").seen.values or (None,) * len(expressions)
+    values_without_answer = trial.run({**probe, "after": ""}, chain, lines="").seen.values or (None,) * len(expressions)
     useful = [
         expression
-        for expression, value, again, unearned in zip(expressions, first.values, second.values, idle, strict=False)
-        if value is not None and is_comparable(value) and repr(value) == repr(again) != repr(unearned)
+        for expression, value, again, without_answer in zip(
+            expressions, first.values, second.values, values_without_answer, strict=False
+        )
+        if value is not None and is_comparable(value) and repr(value) == repr(again) != repr(without_answer)
     ]
     parts: list[PlotPart] = ["data", "title", "labels", "legend"]
     drawn = [part for part in parts if plots.shows(part, first.drawing)]
@@ -95,11 +97,11 @@ def gather(
     return Evidence(
         asked=[expression for expression in useful if expression in asked][:_MOST_EXPRESSIONS],
         unasked=[expression for expression in useful if expression not in asked][-_MOST_EXPRESSIONS:],
-        plot=[part for part in drawn if all(text.lower() in told.lower() for text in wording[part])],
+        plot=[part for part in drawn if all(text.lower() in task_text.lower() for text in wording[part])],
     )
 
 
-def _calls(source: str, functions: set[str], own: set[str], told: str) -> dict[str, str]:
+def _calls(source: str, functions: set[str], own: set[str], task_text: str) -> dict[str, str]:
     """Finds calls of the solution's functions whose arguments every learner has. Maps each to the function's name."""
     found = {}
     for statement in statements(source):
@@ -108,16 +110,16 @@ def _calls(source: str, functions: set[str], own: set[str], told: str) -> dict[s
         for node in ast.walk(statement):
             if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in functions:
                 private = (names(ast.unparse(node)).reads & own) - {node.func.id}
-                if all(is_named(name, told) for name in private):
+                if all(is_named(name, task_text) for name in private):
                     found[text_of(source, node)] = node.func.id
     return found
 
 
-def unstated_wording(solution: str, told: str) -> bool:
+def unstated_wording(solution: str, task_text: str) -> bool:
     """Whether the solution prints words of its own choosing."""
     texts = (node.value for call in _prints(solution) for node in ast.walk(call) if isinstance(node, ast.Constant))
     phrases = (phrase for text in texts if isinstance(text, str) for phrase in re.findall(r"[^\W\d].*\w\w", text))
-    return any(phrase not in told for phrase in phrases)
+    return any(phrase not in task_text for phrase in phrases)
 
 
 def prints_only(solution: str, expressions: list[str]) -> bool:

@@ -4,21 +4,21 @@ import ast
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from app.authoring.importing.dependencies import Dependencies, Failure, StepDraft, side_effects
 from app.authoring.importing.report import Report, Topic
 from app.authoring.importing.source import imports, is_filler, names, nodes, span, statements
-from app.authoring.importing.state import Draft, Failure, State, side_effects
-from app.authoring.importing.trial import Trial
+from app.authoring.importing.trial import TrialRunner
 
 MOST_REPAIRS = 12
 _MADE_UP_ANSWER = "5"  # this answer suits int(), float() and plain text alike
 
 
 @dataclass(frozen=True)
-class Workshop:
+class ImportContext:
     """Holds what is needed to make any step of one notebook's lesson."""
 
-    state: State
-    trial: Trial
+    dependencies: Dependencies
+    trial: TrialRunner
     report: Report
     printed_by: Callable[[int], str]
     """Gives the saved output of the cell with that number."""
@@ -40,44 +40,44 @@ class Workshop:
         return "\n".join(saved)
 
 
-def make_example(draft: Draft, source: str, shop: Workshop) -> bool:
+def make_example(draft: StepDraft, source: str, context: ImportContext) -> bool:
     """Makes the draft an example, with its failing statements commented out.
 
     Returns False if nothing worth running is left.
     """
-    state, trial = shop.state, shop.trial
+    dependencies, trial = context.dependencies, context.trial
     keys = {**draft.keys, "kind": "example", "code": source}
     failures: list[Failure] = []
     for _ in range(MOST_REPAIRS):
         code = keys["code"]
         chain = trial.chain_for(code)
-        run = trial.run_patiently(keys, chain)
+        run = trial.run_with_enough_time(keys, chain)
         if run.result.error and run.result.error.type == "EOFError" and "stdin" not in keys:
-            keys["stdin"] = shop.stdin(source, draft.cell)
+            keys["stdin"] = context.stdin(source, draft.cell)
             continue
         if run.finished:
             if failures and not (names(code).binds or run.changed or run.result.console):
                 break
             for failure in failures:
-                shop.report.note(draft.cell, failure.topic, f"{failure.reason}, so a statement is commented out.")
+                context.report.note(draft.cell, failure.topic, f"{failure.reason}, so a statement is commented out.")
             draft.keys, draft.later = keys, names(code).later
-            state.see_imports(code)
+            dependencies.note_imports(code)
             touched = run.opaque & names(code).reads
-            state.add(draft, chain, {*names(code).binds, *run.changed, *touched, *side_effects(code)})
+            dependencies.add(draft, chain, {*names(code).binds, *run.changed, *touched, *side_effects(code)})
             return True
         failure = trial.failure(run, code)
         if f"from cell {draft.cell}," not in failure.reason or not failures:  # the cause is already listed
             failures.append(failure)
         culprit = statement_at(code, failure.line)
         if culprit is None:
-            state.lose(code, draft.cell, failure)
+            dependencies.mark_unavailable(code, draft.cell, failure)
             break
         keys["code"], gone = _disabled(code, culprit, failure)
-        state.lose(gone, draft.cell, failure)
+        dependencies.mark_unavailable(gone, draft.cell, failure)
         if all(map(is_filler, statements(keys["code"]))):
             break
     for failure in failures:
-        shop.report.note(draft.cell, failure.topic, f"{failure.reason}, so the code is shown as text.")
+        context.report.note(draft.cell, failure.topic, f"{failure.reason}, so the code is shown as text.")
     return False
 
 

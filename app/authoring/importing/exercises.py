@@ -9,12 +9,12 @@ from typing import Any
 
 from app.authoring.importing import cases, evidence, parts
 from app.authoring.importing.blocks import Block, Code, Question
-from app.authoring.importing.cases import Check, Helpers
-from app.authoring.importing.examples import MOST_REPAIRS, Workshop, statement_at
+from app.authoring.importing.cases import Check, TestDefinitions
+from app.authoring.importing.dependencies import FILES, RANDOM, Failure, StepDraft
+from app.authoring.importing.examples import MOST_REPAIRS, ImportContext, statement_at
 from app.authoring.importing.notebook import tidy
 from app.authoring.importing.report import Topic
 from app.authoring.importing.source import names, without
-from app.authoring.importing.state import FILES, RANDOM, Draft, Failure
 from app.authoring.importing.trial import Run
 from app.checking.exercise import program as joined
 from app.text.wording import listed
@@ -31,14 +31,21 @@ _IGNORE_OUTPUT = {"match": {"ignore_output": True}}
 
 
 class Exercise:
-    def __init__(self, draft: Draft, question: Question, shop: Workshop, helpers: Helpers, rest: list[Block]) -> None:
+    def __init__(
+        self,
+        draft: StepDraft,
+        question: Question,
+        context: ImportContext,
+        definitions: TestDefinitions,
+        rest: list[Block],
+    ) -> None:
         """`rest` holds the blocks that come after the question."""
-        self.draft, self.question, self.shop = draft, question, shop
-        self._helpers = helpers
+        self.draft, self.question, self.context = draft, question, context
+        self._definitions = definitions
         self._following = [block for block in rest if isinstance(block, Code | Question)]
-        self._told = "\n".join([draft.keys.get("text", ""), question.task, question.title, question.opening])
+        self._task_text = "\n".join([draft.keys.get("text", ""), question.task, question.title, question.opening])
         self._parts = parts.whole(question)
-        self._chain: list[Draft] = []
+        self._chain: list[StepDraft] = []
         self._base: Keys = {}
         self._stdin = ""
 
@@ -47,9 +54,9 @@ class Exercise:
 
         Returns the reason why it has no check, if it has none.
         """
-        question, trial = self.question, self.shop.trial
-        self._helpers.forget(names(question.solution or question.opening).binds)
-        checks = [check for check in map(self._helpers.check, question.tests) if check.after or check.inspect]
+        question, trial = self.question, self.context.trial
+        self._definitions.forget(names(question.solution or question.opening).binds)
+        checks = [check for check in map(self._definitions.check, question.tests) if check.after or check.inspect]
         tests = "\n".join(text for check in checks for text in (check.after, *check.inspect))
         if question.solution is None:
             return self._without_solution(checks, tests)
@@ -63,21 +70,21 @@ class Exercise:
             if run.finished or not run.result.error:
                 break
         if not run.finished:
-            failure = trial.failure(run, program, discreet=True)
+            failure = trial.failure(run, program, hide_message=True)
             return replace(failure, reason=f"the solution does not run: {failure.reason}")
 
         needed = self._needed_later(program)
         if question.by_hand and not checks and not needed:
             return Failure(Topic.BY_HAND, "the notebook leaves it to a teacher")
-        checks = [kept for check in checks if (kept := self._working(check))]
-        keys, objection = self._best(checks, run, program)
-        if objection and not needed:
-            return Failure(Topic.UNCHECKED, objection)
+        checks = [kept for check in checks if (kept := self._passing_part(check))]
+        keys, check_error = self._best_keys(checks, run, program)
+        if check_error and not needed:
+            return Failure(Topic.UNCHECKED, check_error)
         self._accept(keys, run, program, tests)
-        return Failure(Topic.UNCHECKED, objection) if objection else None
+        return Failure(Topic.UNCHECKED, check_error) if check_error else None
 
     def _note(self, topic: Topic, message: str) -> None:
-        self.shop.report.note(self.question.cell, topic, message)
+        self.context.report.note(self.question.cell, topic, message)
 
     def _first_run(self, program: str, tests: str) -> Run:
         display = _KEEP_DISPLAY if "display" in names(f"{program}\n{tests}").reads else ""
@@ -89,10 +96,10 @@ class Exercise:
         self._base = {**self.draft.keys, "kind": "code", "solution": self._parts.solution}
         self._base |= {key: value for key, value in written.items() if value}
         keys = self._keys([])
-        run = self.shop.trial.run_patiently(keys, self._chain)
+        run = self.context.trial.run_with_enough_time(keys, self._chain)
         if run.result.error and run.result.error.type == "EOFError":
-            self._stdin = self.shop.stdin(program, self.question.cell)
-            run = self.shop.trial.run_patiently(keys := self._keys([]), self._chain)
+            self._stdin = self.context.stdin(program, self.question.cell)
+            run = self.context.trial.run_with_enough_time(keys := self._keys([]), self._chain)
         self._base |= {"limits": keys["limits"]} if "limits" in keys else {}
         return run
 
@@ -100,29 +107,29 @@ class Exercise:
         return self._base | cases.as_keys(checks, self._parts.after, self._stdin, inspect or [])
 
     def _needed_later(self, program: str) -> bool:
-        own = set(names(program).binds) - set(self.shop.state.importable)
+        own = set(names(program).binds) - set(self.context.dependencies.importable)
         for later in (names(_program_of(block)) for block in self._following):
             if own & later.reads:
                 return True
             own -= set(later.binds)
         return False
 
-    def _working(self, check: Check) -> Check | None:
+    def _passing_part(self, check: Check) -> Check | None:
         """Returns the test without the statements that the solution fails, or None if nothing of it is left."""
-        trial = self.shop.trial
+        trial = self.context.trial
         above = joined(self._parts.given, self._parts.solution).count("\n")
         above += self._parts.after.count("\n") + 2 if self._parts.after else 0
 
-        def trouble(tried: Check) -> Failure | None:
+        def failure_of(tried: Check) -> Failure | None:
             run = trial.run(self._keys([replace(tried, hidden=False)]), self._chain)
             if not run.finished:
-                return trial.failure(run, tried.after, discreet=True)
+                return trial.failure(run, tried.after, hide_message=True)
             errors = (value.type for value in run.seen.values if isinstance(value, Value) and value.kind == "error")
             return next((Failure(Topic.FAILS, f"it raises {error}") for error in errors), None)
 
         # One stale line need not cost the whole test.
         for repairs in itertools.count():
-            if not (failure := trouble(check)):
+            if not (failure := failure_of(check)):
                 break
             culprit = statement_at(check.after, failure.line and failure.line - above)
             rest = tidy(without(check.after, [culprit])) if culprit and repairs < MOST_REPAIRS else ""
@@ -130,33 +137,33 @@ class Exercise:
             gone = ast.unparse(culprit) if culprit and partly else "\n".join([check.after, *check.inspect])
             what = "a statement of it" if partly else "it"
             said = f"{what} fails with the notebook's own solution: {failure.reason}."
-            self.shop.report.note(check.cell, Topic.TEST, said)
+            self.context.report.note(check.cell, Topic.TEST, said)
             self.draft.comment += f"\nLeft out of the test in cell {check.cell}, as it fails:\n{gone.strip()}"
             if not partly:
                 return None
             check = replace(check, after=rest)
         values = cases.as_values(check)
-        return check if values is check or trouble(values) else values
+        return check if values is check or failure_of(values) else values
 
-    def _best(self, checks: list[Check], run: Run, program: str) -> tuple[Keys, str | None]:
+    def _best_keys(self, checks: list[Check], run: Run, program: str) -> tuple[Keys, str | None]:
         """Returns the first keys that `rung check` accepts, or else the preferred keys and the error that they get."""
-        trial = self.shop.trial
-        context = "\n".join([trial.setup, program, *(d.keys.get("code") or d.keys["solution"] for d in self._chain)])
-        if not trial.seeds and RANDOM.search(context) and self._varies(checks, program):
+        trial = self.context.trial
+        all_code = "\n".join([trial.setup, program, *(d.keys.get("code") or d.keys["solution"] for d in self._chain)])
+        if not trial.seeds and RANDOM.search(all_code) and self._varies(checks, program):
             trial.seeds = ["import random", "random.seed(0)"]
-            if _USES_NUMPY.search(context):
+            if _USES_NUMPY.search(all_code):
                 trial.seeds += ["import numpy", "numpy.random.seed(0)"]
             if self._varies(checks, program):
                 trial.seeds = []
             else:
                 self._note(Topic.REVIEW, "its results are random, so the lesson's `setup` sets a seed.")
         first: tuple[Keys, str] | None = None
-        for keys, remark in self._choices(checks, run):
-            if (objection := trial.objection(keys, self._chain)) is None:
+        for keys, remark in self._candidate_keys(checks, run):
+            if (check_error := trial.check_error(keys, self._chain)) is None:
                 if remark:
                     self._note(Topic.REVIEW, remark)
                 return keys, None
-            first = first or (keys, objection)
+            first = first or (keys, check_error)
         return first or (self._keys([]), "the solution prints nothing and leaves no value or plot to compare")
 
     def _varies(self, checks: list[Check], program: str) -> bool:
@@ -165,23 +172,23 @@ class Exercise:
             [replace(check, hidden=False) for check in checks],
             [name for name in names(program).binds if name.isidentifier()],
         )
-        runs = [self.shop.trial.run({**keys, "plot": ["lines"]}, self._chain) for _ in range(3)]
+        runs = [self.context.trial.run({**keys, "plot": ["lines"]}, self._chain) for _ in range(3)]
         return len({(run.result.printed, repr(run.seen)) for run in runs}) > 1
 
-    def _choices(self, checks: list[Check], run: Run) -> Iterator[tuple[Keys, str]]:
+    def _candidate_keys(self, checks: list[Check], run: Run) -> Iterator[tuple[Keys, str]]:
         """Yields the keys for each way to check the step, best first, with a note for the author."""
         solution, prints = self._parts.solution, bool(run.result.printed.strip())
         quiet = _IGNORE_OUTPUT if prints or any("print" in check.after for check in checks) else {}
         if checks:
             yield self._keys(checks) | quiet, ""
-        secret = self.shop.solutions_are_secret
+        secret = self.context.solutions_are_secret
         following = "\n".join(_program_of(block, only_shown=secret) for block in self._following[:1])
         found = evidence.gather(
-            self._keys([]), self._chain, run.changed, self._told, following, self.shop.trial, secret=secret
+            self._keys([]), self._chain, run.changed, self._task_text, following, self.context.trial, secret=secret
         )
         plot = {"plot": list(found.plot)} if found.plot else {}
         keys = self._keys(checks, found.asked) | plot
-        own_words = prints and evidence.unstated_wording(solution, self._told)
+        own_words = prints and evidence.unstated_wording(solution, self._task_text)
         if found.asked and own_words and evidence.prints_only(solution, found.asked):
             yield keys | quiet, ""
         if prints or found.asked or plot or "assert" in self._parts.after:
@@ -190,14 +197,17 @@ class Exercise:
             yield keys | quiet, "what it prints is not compared."
         if not prints and (printing := evidence.printing_last(solution)) and not run.result.figures:
             trying = keys | {"solution": printing}
-            if self.shop.trial.run(trying, self._chain).result.printed.strip() not in ("", "None"):
-                yield _asking(trying, "Print the result."), "the task now asks to print the result."
+            if self.context.trial.run(trying, self._chain).result.printed.strip() not in ("", "None"):
+                yield _with_task_sentence(trying, "Print the result."), "the task now asks to print the result."
         if found.unasked:
             wanted = listed(
                 [f"`{name}`" for name in dict.fromkeys(re.split(r"[.(]", text)[0] for text in found.unasked)], most=20
             )
             keys = self._keys(checks, found.asked + found.unasked) | plot | quiet
-            yield _asking(keys, f"The check looks at {wanted}."), "the task now names what the check looks at."
+            yield (
+                _with_task_sentence(keys, f"The check looks at {wanted}."),
+                "the task now names what the check looks at.",
+            )
 
     def _accept(self, keys: Keys, run: Run, program: str, tests: str) -> None:
         if self._parts.other_data:
@@ -205,35 +215,37 @@ class Exercise:
         if self.question.by_hand:
             self._note(Topic.BY_HAND, "it is compared with the solution instead, as later steps or tests need it.")
         self.draft.keys, self.draft.later = keys, names(program).later
-        self.shop.state.see_imports(self._parts.given)
+        self.context.dependencies.note_imports(self._parts.given)
         # A learner who passes need not have the solution's private names, so later steps look elsewhere first.
         made = {*names(program).binds, *run.changed}
-        told = f"{self._told}\n{keys.get('task', '')}"
-        promised = {name for name in made if name == FILES or evidence.is_named(name, told)} | (
+        task_text = f"{self._task_text}\n{keys.get('task', '')}"
+        promised = {name for name in made if name == FILES or evidence.is_named(name, task_text)} | (
             made & names(tests).reads
         )
-        self.shop.state.add(self.draft, self._chain, promised | (run.changed & names(program).reads), spare=made)
+        self.context.dependencies.add(
+            self.draft, self._chain, promised | (run.changed & names(program).reads), fallback=made
+        )
 
     def _without_solution(self, checks: list[Check], tests: str) -> Failure | None:
         """Makes a code step from the tests alone, since asserts need no solution to compare an answer with."""
-        question, trial = self.question, self.shop.trial
+        question, trial = self.question, self.context.trial
         checks = [check for check in checks if not check.inspect]
         program = f"{question.opening}\n{tests}"
-        if not checks or self.shop.state.lost.keys() & names(program).reads:
+        if not checks or self.context.dependencies.unavailable.keys() & names(program).reads:
             return Failure(
                 Topic.BY_HAND if question.by_hand else Topic.UNCHECKED, "the notebook has no solution for it"
             )
         chain = trial.chain_for(program, _EVERYDAY_IMPORTS)
         keys = self.draft.keys | {"kind": "code", "starter": question.opening} | cases.as_keys(checks, "", "", [])
-        failure = trial.failure(trial.run(keys, chain, lines=question.opening), program, discreet=True)
+        failure = trial.failure(trial.run(keys, chain, lines=question.opening), program, hide_message=True)
         if failure.topic is not Topic.FAILS:
             return failure
-        if objection := trial.objection(keys, chain):
-            return Failure(Topic.UNCHECKED, objection)
+        if check_error := trial.check_error(keys, chain):
+            return Failure(Topic.UNCHECKED, check_error)
         self._note(Topic.REVIEW, "it has no solution, so its tests are untried and no later step can build on it.")
         self.draft.keys = keys
-        self.shop.state.add(self.draft, chain, ())
-        self.shop.state.lose(question.opening, question.cell, Failure(Topic.UNCHECKED, ""))
+        self.context.dependencies.add(self.draft, chain, ())
+        self.context.dependencies.mark_unavailable(question.opening, question.cell, Failure(Topic.UNCHECKED, ""))
         return None
 
 
@@ -245,5 +257,5 @@ def _program_of(block: Code | Question, *, only_shown: bool = False) -> str:
     return "\n".join([block.opening if only_shown else block.solution or "", *tests])
 
 
-def _asking(keys: Keys, sentence: str) -> Keys:
+def _with_task_sentence(keys: Keys, sentence: str) -> Keys:
     return keys | {"task": f"{keys.get('task', '')}\n\n{sentence}".lstrip()}

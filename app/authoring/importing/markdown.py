@@ -48,31 +48,32 @@ def sections(markdown: str) -> list[tuple[int, str, str]]:
 
 
 @dataclass(frozen=True)
-class Fitter:
+class MarkdownAdapter:
     """Rewrites the Markdown of one cell so that it works in a lesson."""
+
     cell: Cell
     assets: Assets
     report: Report
     page_of: Callable[[str], str | None]
     """Takes another notebook's relative path, and returns the address of the lesson that is made from it."""
 
-    def fit(self, markdown: str) -> str:
+    def adapt(self, markdown: str) -> str:
         text = self._without_directives(markdown)
         spans: list[str] = []
 
-        def shelve(found: re.Match[str]) -> str:
+        def set_aside(found: re.Match[str]) -> str:
             spans.append(found[0])
             return f"\0{len(spans) - 1}\0"
 
         # Code must stay as it is, so it is replaced by placeholders until the end.
-        text = _CODE.sub(shelve, text)
+        text = _CODE.sub(set_aside, text)
         text = _inline_references(_LABELS_AND_ROLES.sub("", text))
         text = self._html(_IMAGE.sub(lambda found: self._image(found["label"], _target(found)), text))
         text = _ENVIRONMENT.sub(lambda found: f"$$\n{found[0]}\n$$" if found[1] else found[0], text)
         text = _LINK.sub(self._link, text)
         text = re.sub(r"\n\s*\n", "\n\n", text)
         text = re.sub(r"\0(\d+)\0", lambda found: spans[int(found[1])], text)
-        return tidy(self._sound(text))
+        return tidy(self._renderable(text))
 
     def _note(self, topic: Topic, message: str) -> None:
         self.report.note(self.cell.number, topic, message)
@@ -181,15 +182,15 @@ class Fitter:
                 return posixpath.splitext(name)[0] + suffix, content
         raise RefusedFileError("cannot be decoded")
 
-    def _sound(self, text: str) -> str:
+    def _renderable(self, text: str) -> str:
         """Tries the text with the renderer of learners' pages, and shows as typed whatever that cannot render."""
         for formula in prose.Survey(text).bad_formulas:
             self._note(Topic.REVIEW, f"the formula ${formula[:60]}$ cannot be drawn, so it is shown as typed.")
             shown = f"`{' '.join(formula.split())}`".replace("\\", "\\\\")
             text = re.sub(rf"\$+\s*{re.escape(formula)}\s*\$+", shown, text)
         survey = prose.Survey(text)
-        astray = [link for link in survey.links if not (_ON_THE_WEB.match(link) or link.startswith("/learn/"))]
-        if astray or survey.bad_formulas or set(prose.images(text)) - set(self.assets.contents):
+        broken_links = [link for link in survey.links if not (_ON_THE_WEB.match(link) or link.startswith("/learn/"))]
+        if broken_links or survey.bad_formulas or set(prose.images(text)) - set(self.assets.contents):
             self._note(Topic.REVIEW, "a link, image or formula could not be mended, so the text is shown as typed.")
             return fenced(text, "markdown")
         return text

@@ -5,7 +5,7 @@ import re
 
 from app.authoring.importing import regions
 from app.authoring.importing.blocks import Question, Test
-from app.authoring.importing.marks import HIDDEN_TESTS
+from app.authoring.importing.delimiters import HIDDEN_TESTS
 from app.authoring.importing.notebook import Cell, tidy
 from app.authoring.importing.source import has_code, statements
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from app.authoring.importing import markers, nbgrader, otter_cells, regions
-from app.authoring.importing.blocks import Block, Code, Question, Secret, Test, Text
-from app.authoring.importing.marks import HIDDEN_TESTS
+from app.authoring.importing.blocks import Block, Code, HiddenText, Question, Test, Text
+from app.authoring.importing.delimiters import HIDDEN_TESTS
 from app.authoring.importing.notebook import Cell, tidy
 from app.authoring.importing.report import WRITTEN_ANSWER, Report, Topic
 from app.authoring.importing.source import statements
@@ -55,7 +55,7 @@ def gather(cells: list[Cell], report: Report) -> list[Cell | Block]:
         elif current and current.part == "TESTS" and cell.kind == "code":
             _add_test(current, cell)
         elif (cell := _cleaned(cell, assignment, report)).source:
-            found += _sort(current or _OpenQuestion(cell.number, {}), cell, report)
+            found += _blocks_for(current or _OpenQuestion(cell.number, {}), cell, report)
     _close(current, report)
     return found
 
@@ -67,12 +67,12 @@ def _cleaned(cell: Cell, assignment: dict[str, Any], report: Report) -> Cell:
     return replace(cell, source=otter_cells.with_students_seed(source, assignment))
 
 
-def _sort(current: _OpenQuestion, cell: Cell, report: Report) -> list[Cell | Block]:
+def _blocks_for(current: _OpenQuestion, cell: Cell, report: Report) -> list[Cell | Block]:
     """Returns what a cell becomes, which depends on the part of the question that it stands in."""
     if cell.kind != "code":
         if current.part in ("SOLUTION", "TESTS") or _SOLUTION_TAG in cell.tags:
             report.note(cell.number, Topic.BY_HAND, WRITTEN_ANSWER)
-            return [Secret(cell.number, cell.source)]
+            return [HiddenText(cell.number, cell.source)]
         is_plain_prompt = current.part == "PROMPT" and not nbgrader.hides_something(cell)
         return [Text(cell.number, cell.source) if is_plain_prompt else cell]
     if regions.has_solution(cell.source) or nbgrader.is_answer(cell):
@@ -81,7 +81,7 @@ def _sort(current: _OpenQuestion, cell: Cell, report: Report) -> list[Cell | Blo
         # otter would hand out a cell without marks as it stands, but it may well be the answer.
         current.answers.append(Question(cell.number, "", cell.source))
     elif current.part == "SOLUTION" and (current.by_hand or markers.is_solution(cell)):
-        return [Secret(cell.number, cell.source)]
+        return [HiddenText(cell.number, cell.source)]
     elif markers.is_solution(cell):
         return [cell]
     else:

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from app.authoring.importing.marks import IGNORED, PLUGIN
+from app.authoring.importing.delimiters import IGNORED, PLUGIN
 from app.authoring.importing.notebook import Cell, tidy
 
 TEST_CONFIG = re.compile(

@@ -6,8 +6,8 @@ from collections import deque
 from dataclasses import replace
 
 from app.authoring.importing import magics, markers, nbgrader, otter, otter_cells, regions
-from app.authoring.importing.blocks import Block, Code, Question, Secret, Text
-from app.authoring.importing.marks import MARK_SCHEME, SOLUTION
+from app.authoring.importing.blocks import Block, Code, HiddenText, Question, Text
+from app.authoring.importing.delimiters import MARK_SCHEME, SOLUTION
 from app.authoring.importing.notebook import Cell, tidy
 from app.authoring.importing.report import WRITTEN_ANSWER, Report, Topic
 from app.authoring.importing.source import fenced, has_code, is_filler, names, statements
@@ -58,7 +58,7 @@ def outline(cells: list[Cell], report: Report) -> list[Block]:
     return [_in_plain_python(block, report) for block in blocks]
 
 
-def _without_mark_schemes(cells: list[Cell], report: Report) -> tuple[list[Cell], list[Secret]]:
+def _without_mark_schemes(cells: list[Cell], report: Report) -> tuple[list[Cell], list[HiddenText]]:
     """Takes the mark schemes out of code cells. Those in texts are found along with the written answers."""
     kept, schemes = [], []
     for cell in cells:
@@ -66,7 +66,7 @@ def _without_mark_schemes(cells: list[Cell], report: Report) -> tuple[list[Cell]
         kept.append(replace(cell, source=shown))
         if scheme:
             report.note(cell.number, Topic.BY_HAND, "the mark scheme is kept only as a comment in the file.")
-            schemes.append(Secret(cell.number, scheme))
+            schemes.append(HiddenText(cell.number, scheme))
     return kept, schemes
 
 
@@ -93,7 +93,7 @@ def _text(cell: Cell, waiting: deque[Cell | Block], before: list[Block], report:
     if shown and cell.kind != "markdown":
         report.note(cell.number, Topic.REVIEW, "a raw cell is shown as plain text.")
         shown = fenced(shown, "text")
-    return [*([Text(cell.number, shown)] if shown else []), *([Secret(cell.number, answer)] if answer else [])]
+    return [*([Text(cell.number, shown)] if shown else []), *([HiddenText(cell.number, answer)] if answer else [])]
 
 
 def _continues_answer(cell: Cell, heading_only: bool) -> bool:
@@ -146,7 +146,7 @@ def _marked(cell: Cell, waiting: deque[Cell | Block], report: Report) -> list[Bl
             blocks += _text(text, deque(), [], report)
         elif "\n" in text.source:
             report.note(text.number, Topic.BY_HAND, WRITTEN_ANSWER)
-            blocks.append(Secret(text.number, text.source))
+            blocks.append(HiddenText(text.number, text.source))
     return sorted([question, *blocks], key=lambda block: not isinstance(block, Text))
 
 
@@ -167,7 +167,7 @@ def _add_tests(cell: Cell, before: list[Block], report: Report) -> None:
         if isinstance(block, Code) and needed.intersection(names(block.source).binds):
             lead.insert(0, block.source)
     report.note(cell.number, Topic.TEST, "no answer cell comes before it.")
-    before.append(Secret(cell.number, cell.source))
+    before.append(HiddenText(cell.number, cell.source))
 
 
 def _in_plain_python(block: Block, report: Report) -> Block:

@@ -76,14 +76,14 @@ def _locked_head(head: list[str], theirs: list[ast.stmt]) -> tuple[list[ast.stmt
     for node in ours:
         bound = set(names(ast.unparse(node)).binds)
         free = [other for other in theirs if other not in repeated]
-        twin = next((other for other in free if ast.dump(other) == ast.dump(node)), None)
-        rival = next((other for other in free if bound.intersection(names(ast.unparse(other)).binds)), None)
-        if twin is None and rival and _is_data(node) and _is_data(rival):
-            twin, other_data = rival, True
-        if twin is None and (rival or (node is ours[-1] and hasattr(node, "body"))):
+        same = next((other for other in free if ast.dump(other) == ast.dump(node)), None)
+        rebinding = next((other for other in free if bound.intersection(names(ast.unparse(other)).binds)), None)
+        if same is None and rebinding and _is_data(node) and _is_data(rebinding):
+            same, other_data = rebinding, True
+        if same is None and (rebinding or (node is ours[-1] and hasattr(node, "body"))):
             break  # the learner has to finish or change it
         locked.append(node)
-        repeated += [twin] if twin else []
+        repeated += [same] if same else []
     return locked, repeated, other_data
 
 

@@ -5,7 +5,7 @@ import re
 import textwrap
 
 from app.authoring.importing.blocks import Question
-from app.authoring.importing.marks import HIDDEN_TESTS, MARK_SCHEME, SOLUTION
+from app.authoring.importing.delimiters import HIDDEN_TESTS, MARK_SCHEME, SOLUTION
 from app.authoring.importing.notebook import tidy
 from app.authoring.importing.source import has_code, indent_of, statements, without_comment
 
@@ -67,7 +67,7 @@ def question(cell: int, source: str) -> Question:
 
 def without_line_marks(source: str) -> str:
     """Removes the single lines that otter removes from a cell that holds no solution, and replaces any seed."""
-    kept = []
+    kept: list[str] = []
     for line in source.split("\n"):
         if _SEED_LINE.search(line):
             kept += filter(None, [_with_public_seed(line)])

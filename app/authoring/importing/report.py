@@ -37,7 +37,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ExerciseOutcome:
     """What became of one exercise."""
 
     cell: int
@@ -55,7 +55,7 @@ class Report:
     refusal: str = ""
     steps: int = 0
     files: list[str] = field(default_factory=list)
-    exercises: list[Outcome] = field(default_factory=list)
+    exercises: list[ExerciseOutcome] = field(default_factory=list)
     notes: set[Note] = field(default_factory=set)
 
     def note(self, cell: int, topic: Topic, message: str) -> None:

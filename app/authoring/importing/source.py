@@ -102,13 +102,15 @@ class Names:
 
 
 def names(source: str) -> Names:
-    flow = _Flow()
+    visitor = _NameVisitor()
     for statement in statements(source):
-        flow.visit(statement)
-    return Names(frozenset(flow.reads | (flow.later - set(flow.bound))), tuple(flow.bound), frozenset(flow.later))
+        visitor.visit(statement)
+    return Names(
+        frozenset(visitor.reads | (visitor.later - set(visitor.bound))), tuple(visitor.bound), frozenset(visitor.later)
+    )
 
 
-class _Flow:
+class _NameVisitor:
     """Visits nodes in the order in which Python evaluates them."""
 
     def __init__(self, bound: Iterable[str] = ()) -> None:
@@ -143,23 +145,23 @@ class _Flow:
                 self.bound[name] = None
                 self.visit(node.type, *node.body)
             case ast.ClassDef():
-                self._apart(*ast.iter_child_nodes(node))
+                self._visit_in_own_scope(*ast.iter_child_nodes(node))
                 self.bound[node.name] = None
             case _ if isinstance(node, _COMPREHENSIONS):
-                self._apart(*node.generators, *ast.iter_child_nodes(node))
+                self._visit_in_own_scope(*node.generators, *ast.iter_child_nodes(node))
             case _ if isinstance(node, _SCOPES):
                 self._function(node)
             case _:
                 self.visit(*ast.iter_child_nodes(node))
 
-    def _apart(self, *parts: ast.AST) -> None:
+    def _visit_in_own_scope(self, *parts: ast.AST) -> None:
         outer = dict(self.bound)
         self.visit(*parts)
         self.bound = outer
 
     def _function(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> None:
         self.visit(node.args, getattr(node, "returns", None), *getattr(node, "decorator_list", ()))
-        inner = _Flow(part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg))
+        inner = _NameVisitor(part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg))
         inner.visit(*(node.body if isinstance(node.body, list) else [node.body]))
         self.later |= inner.reads | (inner.later - set(inner.bound))
         if not isinstance(node, ast.Lambda):

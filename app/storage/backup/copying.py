@@ -46,16 +46,16 @@ def to_sqlite(source: Connection, target: Connection) -> None:
     """Copies all rows from PostgreSQL into an SQLite database whose tables are empty."""
     tables = _tables(target)
     target.exec_driver_sql("PRAGMA defer_foreign_keys = ON")  # a row may refer to a later one of its own table
-    with _put_off(target, target.exec_driver_sql(_SQLITE_INDEXES)):
+    with _without_indexes(target, target.exec_driver_sql(_SQLITE_INDEXES)):
         for table in tables:
             query = _sql(select(*map(_as_sqlite_stores_it, table.columns)), source)
-            with _naming(table), postgres.driver(source).cursor() as reader:
+            with _errors_naming_table(table), postgres.driver(source).cursor() as reader:
                 rows = cast(Generator[Any, None, None], reader.stream(query, binary=True, size=_ROWS_AT_ONCE))
                 writer = cast(sqlite3.Cursor, target.connection.cursor())
                 with contextlib.closing(rows):  # or a stream that is left half read keeps its connection locked
                     writer.executemany(str(table.insert().compile(target)), rows)
     counts = ids.highest(source)
-    ids.go_past(target, {table.name: counts.get(table.name, 0) for table in tables})
+    ids.advance_past(target, {table.name: counts.get(table.name, 0) for table in tables})
 
 
 def to_postgres(source: Connection, target: Connection) -> None:
@@ -64,24 +64,24 @@ def to_postgres(source: Connection, target: Connection) -> None:
     quote = target.dialect.identifier_preparer.quote
     names = [quote(table.name) for table in tables]
     target.exec_driver_sql(f"TRUNCATE {', '.join(names)}")
-    with _put_off(target, target.exec_driver_sql(_POSTGRES_REFERENCES_AND_INDEXES, {"tables": names})):
+    with _without_indexes(target, target.exec_driver_sql(_POSTGRES_REFERENCES_AND_INDEXES, {"tables": names})):
         for name, table in zip(names, tables, strict=True):
             columns = ", ".join(quote(column.name) for column in table.columns)
             with (
-                _naming(table),
+                _errors_naming_table(table),
                 postgres.driver(target).cursor() as writer,
                 writer.copy(f"COPY {name} ({columns}) FROM STDIN") as copy,
             ):
                 for row in source.connection.cursor().execute(_sql(select(table), source)):
                     copy.write_row(row)
             if (id := table.autoincrement_column) is not None:
-                ids.go_past(target, {table.name: source.scalar(select(func.max(id))) or 0})
+                ids.advance_past(target, {table.name: source.scalar(select(func.max(id))) or 0})
             target.exec_driver_sql(f"ANALYZE {name}")  # or the first queries are planned for an empty table
-    ids.go_past(target, ids.highest(source))
+    ids.advance_past(target, ids.highest(source))
 
 
 @contextlib.contextmanager
-def _put_off(connection: Connection, drops_and_creations: Result[str, str]) -> Iterator[None]:
+def _without_indexes(connection: Connection, drops_and_creations: Result[str, str]) -> Iterator[None]:
     """Drops indexes and foreign keys while rows are copied, since rebuilding them afterwards is much quicker."""
     pairs = drops_and_creations.all()
     for drop, _ in pairs:
@@ -92,7 +92,7 @@ def _put_off(connection: Connection, drops_and_creations: Result[str, str]) -> I
 
 
 @contextlib.contextmanager
-def _naming(table: Table) -> Iterator[None]:
+def _errors_naming_table(table: Table) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, psycopg.Error) as error:

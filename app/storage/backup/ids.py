@@ -20,7 +20,7 @@ def highest(connection: Connection) -> dict[str, int]:
     }
 
 
-def go_past(connection: Connection, used: dict[str, int]) -> None:
+def advance_past(connection: Connection, used: dict[str, int]) -> None:
     """Makes each table's next id higher than the one in `used`. It never lowers a counter."""
     counted = highest(connection)
     higher = {table: id for table, id in used.items() if id > counted.get(table, 0)}

@@ -30,7 +30,7 @@ def restore(settings: Settings, file: Path, *, replace: bool) -> list[str]:
             new_key.write_text(secret)
             _seal_for(new_key, settings.data)
 
-        def require_leave(has_database: bool) -> None:
+        def require_replace_option(has_database: bool) -> None:
             if not replace and (has_database or (new_key and stored)):
                 what = live.file if live.is_sqlite else "the database in RUNG_DATABASE_URL"
                 raise BackupError(
@@ -38,7 +38,7 @@ def restore(settings: Settings, file: Path, *, replace: bool) -> list[str]:
                     "Add --replace if you mean to, after a backup of anything there that you want to keep."
                 )
 
-        (_into_sqlite if live.is_sqlite else _into_postgres)(staged, live, require_leave)
+        (_into_sqlite if live.is_sqlite else _into_postgres)(staged, live, require_replace_option)
         if new_key:
             archive.put_in_place(new_key, settings.data / archive.SECRET)
     warnings = [] if live.is_sqlite else _set_sqlite_aside(settings)
@@ -90,16 +90,16 @@ def _check(staged: Database, file: Path) -> None:
         raise BackupError(f"The database in {file} is damaged: {error.orig}. Use another backup.") from None
 
 
-def _into_sqlite(staged: Database, live: Database, require_leave: Callable[[bool], None]) -> None:
+def _into_sqlite(staged: Database, live: Database, require_replace_option: Callable[[bool], None]) -> None:
     if not live.claim_file(alone=True):
         raise BackupError(_IN_USE)
-    require_leave(live.file.exists())
+    require_replace_option(live.file.exists())
     used = {}
     if live.file.exists():
         with contextlib.suppress(DatabaseError), live.read() as old:  # it may be damage that calls for the restore
             used = ids.highest(old)
     with staged.write() as connection:
-        ids.go_past(connection, used)
+        ids.advance_past(connection, used)
     # Closing a database writes its log into its file. A log that remained would be replayed into the new file.
     staged.close()
     live.engine.dispose()
@@ -109,15 +109,15 @@ def _into_sqlite(staged: Database, live: Database, require_leave: Callable[[bool
     archive.put_in_place(staged.file, live.file)
 
 
-def _into_postgres(staged: Database, live: Database, require_leave: Callable[[bool], None]) -> None:
+def _into_postgres(staged: Database, live: Database, require_replace_option: Callable[[bool], None]) -> None:
     from app.storage import postgres
     from app.storage.backup import copying
 
     with staged.read() as source, live.write() as target:
-        if not postgres.keep_others_out(target):
+        if not postgres.lock_exclusively(target):
             raise BackupError(_IN_USE)
         try:
-            require_leave(revision_of(target) is not None)
+            require_replace_option(revision_of(target) is not None)
         except NewerDatabaseError as error:
             raise BackupError(f"{error} Or restore into an empty database.") from None
         upgrade(target)

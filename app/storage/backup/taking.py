@@ -15,14 +15,14 @@ def take(settings: Settings, file: Path, *, replace: bool) -> list[str]:
 
     The database is never migrated, so a backup that is taken before an upgrade suits the old release too.
     """
-    _require_place(file, replace)
+    _require_usable_path(file, replace)
     secret = settings.secret_key or archive.stored_secret(settings)
     with contextlib.closing(Database(settings)) as live, archive.staging(file.parent, settings) as staged:
         (_snapshot_sqlite if live.is_sqlite else _snapshot_postgres)(live, staged)
         packed = staged.file.with_name("backup")
         archive.pack(staged.file, secret, packed)
         archive.seal(packed)
-        _require_place(file, replace)
+        _require_usable_path(file, replace)
         archive.put_in_place(packed, file)
     if secret:
         return []
@@ -32,7 +32,7 @@ def take(settings: Settings, file: Path, *, replace: bool) -> list[str]:
     ]
 
 
-def _require_place(file: Path, replace: bool) -> None:
+def _require_usable_path(file: Path, replace: bool) -> None:
     if not file.parent.is_dir():
         raise BackupError(f"There is no folder {file.parent}.")
     if os.path.lexists(file):
@@ -62,7 +62,7 @@ def _snapshot_postgres(live: Database, staged: Database) -> None:
             raise BackupError("The database in RUNG_DATABASE_URL has none of Rung's tables.")
     with live.read() as source:
         source.execution_options(isolation_level="REPEATABLE READ")
-        postgres.be_patient(source)
+        postgres.lift_time_limits(source)
         # The lock is taken before the snapshot begins, in which a table that a migration rewrote meanwhile would look
         # empty.
         source.exec_driver_sql("LOCK TABLE alembic_version IN SHARE MODE")

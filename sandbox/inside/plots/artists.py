@@ -17,14 +17,14 @@ from matplotlib.transforms import Transform
 from sandbox.inside.plots import charts, estimates, images
 from sandbox.inside.plots.charts import BoxArtists
 from sandbox.inside.plots.looks import Table, colours_of, has_markers, has_stroke, look_of, marker_groups
-from sandbox.inside.plots.series import Found, flattened, joined, numbers, outline, table_of
+from sandbox.inside.plots.series import FoundSeries, flattened, joined, numbers, outline, table_of
 
 
-def series_in(axes: Axes, box_plots: list[BoxArtists]) -> list[Found]:
+def series_in(axes: Axes, box_plots: list[BoxArtists]) -> list[FoundSeries]:
     return [found for found in _all_series(axes, box_plots) if found and len(found.table)]
 
 
-def _all_series(axes: Axes, box_plots: list[BoxArtists]) -> Iterator[Found | None]:
+def _all_series(axes: Axes, box_plots: list[BoxArtists]) -> Iterator[FoundSeries | None]:
     taken: set[object] = set(images.hidden(axes))
     for container in axes.containers:
         if isinstance(container, BarContainer) and axes.name != "3d":
@@ -61,27 +61,27 @@ def _is_visible(artist: Any) -> bool:
     return bool(artist.get_visible() and (artist.get_alpha() is None or np.any(artist.get_alpha())))
 
 
-def _error_bars(axes: Axes, collection: Any) -> Found | None:
+def _error_bars(axes: Axes, collection: Any) -> FoundSeries | None:
     if axes.name == "3d":
-        return replace(_solid(collection), type="errors")
+        return replace(_collection_in_3d(collection), type="errors")
     ends = numbers([path.vertices for path in collection.get_paths() if len(path) == 2]).reshape(-1, 2, 2)
     ends = ends[abs(ends[:, 0] - ends[:, 1]).sum(axis=1) > 0]
-    return Found("errors", np.insert(ends, 2, np.nan, axis=1).reshape(-1, 2)[:-1])
+    return FoundSeries("errors", np.insert(ends, 2, np.nan, axis=1).reshape(-1, 2)[:-1])
 
 
-def _estimated_error(line: Line2D) -> Found | None:
+def _estimated_error(line: Line2D) -> FoundSeries | None:
     """Reads an error bar of seaborn's, which draws a cap, the bar and another cap as one line."""
     points = numbers(line.get_xydata())
     ends = points[len(points) // 2 - 1 :][:2]
-    return Found("errors", ends, keys={"unasked": True}) if abs(np.diff(ends, axis=0)).sum() > 0 else None
+    return FoundSeries("errors", ends, keys={"unasked": True}) if abs(np.diff(ends, axis=0)).sum() > 0 else None
 
 
-def _line(axes: Axes, line: Any) -> Iterator[Found | None]:
+def _line(axes: Axes, line: Any) -> Iterator[FoundSeries | None]:
     if isinstance(line, AxLine):
         through: Any = line.get_xy1()
         (x, y), second, slope = through, line.get_xy2(), line.get_slope()
         second = second if second is not None else (x, y + 1) if np.isinf(slope) else (x + 1, y + slope)
-        yield Found("guide", numbers([[x, y, *second]]), look_of(line), line)
+        yield FoundSeries("guide", numbers([[x, y, *second]]), look_of(line), line)
         return
     if hasattr(line, "get_data_3d"):
         points = path = flattened(table_of(*line.get_data_3d()))
@@ -93,7 +93,7 @@ def _line(axes: Axes, line: Any) -> Iterator[Found | None]:
         yield from _points(axes, line, points, line.get_transform(), joined_up=has_stroke(line) and len(points) > 1)
 
 
-def _collection(axes: Axes, collection: Any) -> Iterator[Found | None]:
+def _collection(axes: Axes, collection: Any) -> Iterator[FoundSeries | None]:
     if isinstance(collection, QuadMesh | PolyQuadMesh):
         yield images.mesh(axes, collection) if collection.get_array() is not None else None
     elif isinstance(collection, PathCollection):
@@ -102,32 +102,34 @@ def _collection(axes: Axes, collection: Any) -> Iterator[Found | None]:
         if np.any(collection.get_sizes()):
             yield from _points(axes, collection, points, collection.get_offset_transform(), joined_up=False)
     elif axes.name == "3d":
-        yield _solid(collection)
+        yield _collection_in_3d(collection)
     elif isinstance(collection, Quiver):
         tails = numbers(collection.get_offsets())
         arrows = np.stack([tails, tails + table_of(collection.U, collection.V)], axis=1)
-        yield Found("line", joined(arrows), look_of(collection), collection)
+        yield FoundSeries("line", joined(arrows), look_of(collection), collection)
     else:
         filled = collection.filled if isinstance(collection, ContourSet) else not isinstance(collection, LineCollection)
         vertices = joined(map(outline, collection.get_paths()))
         if len(collection.get_offsets()) > 1:  # one shape, repeated
-            yield Found("points", table_of(*numbers(collection.get_offsets()).T, 0), look_of(collection), collection)
+            yield FoundSeries(
+                "points", table_of(*numbers(collection.get_offsets()).T, 0), look_of(collection), collection
+            )
         else:
             yield _shape(axes, collection, vertices, filled=filled)
         if filled and collection.get_array() is not None and not isinstance(collection, ContourSet):
             yield images.values(collection.get_array())
 
 
-def _solid(collection: Any) -> Found:
+def _collection_in_3d(collection: Any) -> FoundSeries:
     """Reads a three-dimensional collection from its private attributes, as mplot3d has no public way to do so."""
     known = vars(collection)
     if "_faces" in known:
-        return Found("area", flattened(known["_faces"]), artist=collection)
+        return FoundSeries("area", flattened(known["_faces"]), artist=collection)
     pieces = known.get("_segments3d", [vertices for vertices, _ in known.get("_3dverts_codes", ())])
-    return Found("line", joined(map(flattened, pieces)), artist=collection)
+    return FoundSeries("line", joined(map(flattened, pieces)), artist=collection)
 
 
-def _points(axes: Axes, artist: Any, points: Table, transform: Transform, *, joined_up: bool) -> Iterator[Found]:
+def _points(axes: Axes, artist: Any, points: Table, transform: Transform, *, joined_up: bool) -> Iterator[FoundSeries]:
     """Yields a series of points for each kind of marker that the artist draws."""
     if not transform.contains_branch(axes.transData) or not len(colours := colours_of(artist)):
         return
@@ -135,10 +137,10 @@ def _points(axes: Axes, artist: Any, points: Table, transform: Transform, *, joi
     table = table_of(*points.T, colours[np.arange(len(points)) % len(colours)])
     drawn = np.isfinite(table).all(axis=1)
     for look, chosen in marker_groups(artist, len(table)):
-        yield Found("markers" if joined_up else "points", table[drawn & chosen], look, artist)
+        yield FoundSeries("markers" if joined_up else "points", table[drawn & chosen], look, artist)
 
 
-def _shape(axes: Axes, artist: Any, vertices: Table, *, filled: bool) -> Found | None:
+def _shape(axes: Axes, artist: Any, vertices: Table, *, filled: bool) -> FoundSeries | None:
     """Reads a line or an area. If only one of its coordinates is data, it is a guide or a band."""
     transform, look = artist.get_transform(), look_of(artist)
     if isinstance(artist, Patch):
@@ -149,17 +151,17 @@ def _shape(axes: Axes, artist: Any, vertices: Table, *, filled: bool) -> Found |
     if not all(in_data):
         axis = in_data.index(True)
         if filled:
-            return Found("band", _bands(vertices, axis), look, artist)
+            return FoundSeries("band", _bands(vertices, axis), look, artist)
         guides = np.full((len(levels := np.unique(vertices[:, axis])), 4), np.nan)
         guides[:, axis] = guides[:, axis + 2] = levels
-        return Found("guide", guides[np.isfinite(levels)], look, artist)
+        return FoundSeries("guide", guides[np.isfinite(levels)], look, artist)
     vertices = (transform - axes.transData).transform(vertices)
     # seaborn adds empty patches for its legend, and empty lines where it has no error bar to draw.
     if not (abs(np.diff(vertices, axis=0)).sum(axis=1) > 0).any():
         return None
     if not filled:
-        return Found("line", vertices, look, artist)
-    return charts.stepped_bars(artist, vertices) or Found("area", vertices, look, artist)
+        return FoundSeries("line", vertices, look, artist)
+    return charts.stepped_bars(artist, vertices) or FoundSeries("area", vertices, look, artist)
 
 
 def _bands(rings: Table, axis: int) -> Table:

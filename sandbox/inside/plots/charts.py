@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, StepPatch, Wedge
 
 from sandbox.inside.plots.looks import Table, colours_of, look_of
-from sandbox.inside.plots.series import Found, numbers, table_of
+from sandbox.inside.plots.series import FoundSeries, numbers, table_of
 from sandbox.protocol import storable
 
 BoxArtists = dict[str, list[Any]]
@@ -21,7 +21,7 @@ BoxArtists = dict[str, list[Any]]
 _AMOUNT = re.compile(r"[\d.,%()\s]*")
 
 
-def bars(container: BarContainer) -> Found | None:
+def bars(container: BarContainer) -> FoundSeries | None:
     parts = [bar for bar in container if bar.axes and bar.get_visible()]
     if not parts:
         return None
@@ -30,16 +30,16 @@ def bars(container: BarContainer) -> Found | None:
     if horizontal:
         x, y, width, height = y, x, height, width
     table = table_of(x + width / 2, horizontal, y, y + height, _colours(parts))
-    return Found("bars", table, look_of(parts[0]), container, parts)
+    return FoundSeries("bars", table, look_of(parts[0]), container, parts)
 
 
-def stairs(patch: StepPatch) -> Found:
+def stairs(patch: StepPatch) -> FoundSeries:
     values, edges, baseline = patch.get_data()
     horizontal = vars(patch)["orientation"] == "horizontal"
     return _bins(patch, numbers(edges), horizontal, 0 if baseline is None else baseline, values)
 
 
-def stepped_bars(artist: Any, ring: Table) -> Found | None:
+def stepped_bars(artist: Any, ring: Table) -> FoundSeries | None:
     """Reads a histogram that is drawn as one outline. Such an outline sticks to the axis that it stands on."""
     horizontal = bool(artist.sticky_edges.x)
     if horizontal == bool(artist.sticky_edges.y) or len(ring) < 4 or not np.isfinite(ring).all():
@@ -57,7 +57,7 @@ def stepped_bars(artist: Any, ring: Table) -> Found | None:
     return _bins(artist, edges, horizontal, across[0] if is_open else low, high) if np.isfinite(low).all() else None
 
 
-def stepped_line(line: Line2D) -> Found | None:
+def stepped_line(line: Line2D) -> FoundSeries | None:
     """Reads seaborn's hollow histogram, whose line repeats the last height at the last edge."""
     horizontal = line.sticky_edges.x == [0, np.inf]
     if not (horizontal or line.sticky_edges.y == [0, np.inf]) or not line.get_drawstyle().startswith("steps"):
@@ -66,14 +66,14 @@ def stepped_line(line: Line2D) -> Found | None:
     return _bins(line, edges, horizontal, 0, heights[:-1])
 
 
-def _bins(artist: Any, edges: Table, horizontal: bool, starts: Any, ends: Any) -> Found:
+def _bins(artist: Any, edges: Table, horizontal: bool, starts: Any, ends: Any) -> FoundSeries:
     look = look_of(artist)
     colour = look.colour if look else np.nan
     table = table_of((edges[:-1] + edges[1:]) / 2, horizontal, starts, ends, colour)
-    return Found("bars", table, look, artist)
+    return FoundSeries("bars", table, look, artist)
 
 
-def boxes(artists: BoxArtists) -> list[Found]:
+def boxes(artists: BoxArtists) -> list[FoundSeries]:
     """Reads a box plot from its artists and not from its data, since seaborn moves the artists afterwards."""
     rows, outliers, parts = [], [np.empty((0, 3))], []
     for place, median in enumerate(artists["medians"]):
@@ -89,13 +89,18 @@ def boxes(artists: BoxArtists) -> list[Found]:
             outliers.append(table_of(position, horizontal, numbers(fliers.get_xydata())[:, 1 - horizontal]))
     if not rows:
         return []
-    return [Found("box", numbers(rows), look_of(parts[0]), parts=parts), Found("outliers", np.concatenate(outliers))]
+    return [
+        FoundSeries("box", numbers(rows), look_of(parts[0]), parts=parts),
+        FoundSeries("outliers", np.concatenate(outliers)),
+    ]
 
 
-def pie(axes: Axes, wedges: list[Wedge]) -> Found:
+def pie(axes: Axes, wedges: list[Wedge]) -> FoundSeries:
     shares = [(wedge.theta2 - wedge.theta1) / 360 for wedge in wedges]
     names = [storable(_name_beside(axes, wedge)) for wedge in wedges]
-    return Found("pie", table_of(shares, _colours(wedges)), look_of(wedges[0]), parts=wedges, keys={"names": names})
+    return FoundSeries(
+        "pie", table_of(shares, _colours(wedges)), look_of(wedges[0]), parts=wedges, keys={"names": names}
+    )
 
 
 def _name_beside(axes: Axes, wedge: Wedge) -> str:

@@ -10,7 +10,7 @@ from matplotlib.legend import Legend
 
 from sandbox.drawing import SeriesType
 from sandbox.inside.plots.looks import Look, look_of
-from sandbox.inside.plots.series import Found
+from sandbox.inside.plots.series import FoundSeries
 from sandbox.protocol import storable
 
 Name = tuple[int, int | None]
@@ -21,7 +21,7 @@ _PLAIN_NUMBER = re.compile(r"\$\\mathdefault\{([^{}]*)\}\$")  # as `legend_eleme
 _GREY = 0x010101
 
 
-def owners(found: Mapping[Axes, list[Found]]) -> dict[int, Axes]:
+def owners(found: Mapping[Axes, list[FoundSeries]]) -> dict[int, Axes]:
     """Returns the axes that each artist draws its data in, by the artist's `id`."""
     drawn = ((axes, each) for axes, series in found.items() for each in series)
     return {id(artist): axes for axes, each in drawn for artist in (each.artist, *each.parts) if artist is not None}
@@ -30,7 +30,7 @@ def owners(found: Mapping[Axes, list[Found]]) -> dict[int, Axes]:
 def entries(
     legends: list[Legend],
     sources: Mapping[Legend, list[Any]],
-    series: list[Found],
+    series: list[FoundSeries],
     owners: Mapping[int, Axes],
     twins: list[Axes],
 ) -> list[dict[str, Any]]:
@@ -72,7 +72,7 @@ def _items(legend: Legend, sources: list[Any]) -> Iterator[tuple[str, object, Lo
         yield _PLAIN_NUMBER.sub(r"\1", text.get_text()), source, look_of(sample)
 
 
-def _by_artist(series: list[Found]) -> dict[int, list[Name]]:
+def _by_artist(series: list[FoundSeries]) -> dict[int, list[Name]]:
     found: dict[int, list[Name]] = {}
     for place, each in enumerate(series):
         if each.artist is not None:
@@ -82,7 +82,7 @@ def _by_artist(series: list[Found]) -> dict[int, list[Name]]:
     return found
 
 
-def _styled_like(look: Look, series: list[Found]) -> list[Name]:
+def _styled_like(look: Look, series: list[FoundSeries]) -> list[Name]:
     """Finds the series for a grey sample.
 
     A grey that no data has stands for a marker or for dashes, where those tell series apart.
@@ -97,7 +97,7 @@ def _styled_like(look: Look, series: list[Found]) -> list[Name]:
     return [(place, None) for place, detail in details.items() if detail == look.detail]
 
 
-def _looking_like(look: Look, series: list[Found], types: set[SeriesType], *, any_detail: bool) -> list[Name]:
+def _looking_like(look: Look, series: list[FoundSeries], types: set[SeriesType], *, any_detail: bool) -> list[Name]:
     """Finds the series in the sample's colour that are most like it. With `types`, they must match it exactly."""
     likeness: dict[Name, tuple[bool, ...]] = {}
     for place, each in enumerate(series):

@@ -16,7 +16,7 @@ from sandbox.inside import channel, figures
 from sandbox.inside.plots import artists, axis, estimates, legends
 from sandbox.inside.plots.charts import BoxArtists
 from sandbox.inside.plots.looks import Table
-from sandbox.inside.plots.series import Found
+from sandbox.inside.plots.series import FoundSeries
 from sandbox.protocol import PLOT_DATA_BYTES, storable
 
 Json = dict[str, Any]
@@ -112,7 +112,7 @@ class Recorder:
                 "legend": legends.entries(shown, self._legend_sources, series, owners, twins),
             }
 
-    def _axis(self, which: int, twins: list[Axes], series: list[Found], figures_label: str) -> Json:
+    def _axis(self, which: int, twins: list[Axes], series: list[FoundSeries], figures_label: str) -> Json:
         own, *others = ((axes.xaxis, axes.yaxis)[which] for axes in twins)
         described = axis.describe(own, lambda: np.concatenate([each.places(which) for each in series]), self._store)
         return described | axis.labels(own, others, figures_label)

@@ -15,7 +15,7 @@ _DEPTH = np.array([0.37, 0.61])
 
 
 @dataclass(eq=False)
-class Found:
+class FoundSeries:
     type: SeriesType
     table: Table
     look: Look | None = None

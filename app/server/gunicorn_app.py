@@ -16,7 +16,7 @@ from app.web.services import Services
 
 _RECONNECT_SECONDS = 5
 # What follows these words in gunicorn's messages quotes the request's path or headers.
-_QUOTING = ("Error handling request", "Invalid request")
+_BEFORE_REQUEST_DETAILS = ("Error handling request", "Invalid request")
 
 
 def serve(app: Flask, listener: int) -> None:
@@ -31,11 +31,11 @@ def serve(app: Flask, listener: int) -> None:
         forwarded_allow_ips="",  # app.server.proxies decides whom to believe
         logger_class=_Logger,
         control_socket_disable=True,
-        post_worker_init=lambda worker: _start_chores(services),
+        post_worker_init=lambda worker: _start_background_threads(services),
     ).run()
 
 
-def _start_chores(services: Services) -> None:
+def _start_background_threads(services: Services) -> None:
     housekeeping.start(services.database, services.settings)
     if not services.database.is_sqlite:
         threading.Thread(target=_stay_connected, args=[services.database], name="connection", daemon=True).start()
@@ -74,11 +74,11 @@ class _Logger(Logger):  # type: ignore[misc]
         self.error_log.handlers.clear()
         self.error_log.propagate = True
         self.error_log.setLevel(logging.WARNING)
-        self.error_log.addFilter(_drop_quotes)
+        self.error_log.addFilter(_drop_request_details)
 
 
-def _drop_quotes(record: logging.LogRecord) -> bool:
-    for opening in _QUOTING:
+def _drop_request_details(record: logging.LogRecord) -> bool:
+    for opening in _BEFORE_REQUEST_DETAILS:
         if str(record.msg).startswith(opening):
             record.msg, record.args = f"{opening}.", ()
     return True

@@ -16,7 +16,7 @@ Spelling = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Marks:
+class Delimiters:
     exact: tuple[Spelling, ...]
     """These are the spellings that the tools themselves accept."""
     loose: Spelling
@@ -75,12 +75,12 @@ def _in_comment(words: str) -> Spelling:
 
 
 # nbgrader looks for its marks anywhere in a line. otter wants an opening at the start, and a closing at the end.
-SOLUTION = Marks(
+SOLUTION = Delimiters(
     (("BEGIN SOLUTION", "END SOLUTION"), (r"^\s*# BEGIN SOLUTION", r"# END SOLUTION\s*$")), _in_comment("SOLUTIONS?")
 )
-HIDDEN_TESTS = Marks((("BEGIN HIDDEN TESTS", "END HIDDEN TESTS"),), _in_comment(r"HIDDEN[\s_]*TESTS?"))
-MARK_SCHEME = Marks((("BEGIN MARK SCHEME", "END MARK SCHEME"),), _in_comment(r"MARK(ING)?[\s_]*SCHEME"))
-IGNORED = Marks(((r"(?i)^\s*#\s*BEGIN\s*IGNORE", r"# END IGNORE\s*$"),), _in_comment("IGNORE"))
-PLUGIN = Marks(
+HIDDEN_TESTS = Delimiters((("BEGIN HIDDEN TESTS", "END HIDDEN TESTS"),), _in_comment(r"HIDDEN[\s_]*TESTS?"))
+MARK_SCHEME = Delimiters((("BEGIN MARK SCHEME", "END MARK SCHEME"),), _in_comment(r"MARK(ING)?[\s_]*SCHEME"))
+IGNORED = Delimiters(((r"(?i)^\s*#\s*BEGIN\s*IGNORE", r"# END IGNORE\s*$"),), _in_comment("IGNORE"))
+PLUGIN = Delimiters(
     ((r"# BEGIN PLUGIN( EXPORT)?\s*$", r"# END PLUGIN\s*$"),), (r"#\s*BEGIN\s+PLUGIN\b", r"#\s*END\s+PLUGIN\b")
 )

@@ -18,7 +18,7 @@ _PRESENT, _EXCLUSIVE = 1 << 63, 1 << 56  # bits of /proc/PID/pagemap
 _HUGE_PAGE = 2 * 1024 * 1024
 _PAGES_AT_ONCE = 64  # a job that arrives meanwhile waits for no more than this
 
-Stretch = tuple[int, int, int]
+PageRange = tuple[int, int, int]
 """A range of pages, as the address, the length and the advice to pass to madvise."""
 
 _madvise = libc.madvise
@@ -36,7 +36,7 @@ def use_huge_pages() -> None:
                 _madvise(address, _HUGE_PAGE, MADV_COLLAPSE)
 
 
-def touched_by(work: Callable[[], None]) -> list[Stretch]:
+def touched_by(work: Callable[[], None]) -> list[PageRange]:
     """Returns the pages that a fork of this process copies or maps while it does `work`."""
     mappings = list(_mappings())
     reader, writer = os.pipe()
@@ -44,25 +44,25 @@ def touched_by(work: Callable[[], None]) -> list[Stretch]:
         try:
             work()
             with open(writer, "wb") as pipe:
-                marshal.dump([stretch for mapping in mappings for stretch in _touched(*mapping[:3])], pipe)
+                marshal.dump([page_range for mapping in mappings for page_range in _touched(*mapping[:3])], pipe)
         finally:
             os._exit(0)
     os.close(writer)
     with open(reader, "rb") as pipe:
         answer = pipe.read()
     os.waitpid(child, 0)
-    stretches: list[Stretch] = marshal.loads(answer) if answer else []
-    return stretches
+    page_ranges: list[PageRange] = marshal.loads(answer) if answer else []
+    return page_ranges
 
 
-def touch(stretches: list[Stretch], interrupted: Callable[[], object]) -> None:
-    for stretch in stretches:
+def touch(page_ranges: list[PageRange], interrupted: Callable[[], object]) -> None:
+    for page_range in page_ranges:
         if interrupted():
             return
-        _madvise(*stretch)
+        _madvise(*page_range)
 
 
-def _touched(start: int, end: int, writable: bool) -> Iterator[Stretch]:
+def _touched(start: int, end: int, writable: bool) -> Iterator[PageRange]:
     wanted, advice = (_PRESENT | _EXCLUSIVE, MADV_POPULATE_WRITE) if writable else (_PRESENT, MADV_POPULATE_READ)
     first = count = 0
     for index, entry in enumerate([*_page_map(start, end), 0]):

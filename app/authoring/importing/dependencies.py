@@ -23,18 +23,18 @@ RANDOM = re.compile(r"random|\.sample\(|shuffle|\.rvs\(|sklearn|\.fit\(")
 
 
 @dataclass(eq=False)
-class Draft:
+class StepDraft:
     """A step whose keys are still being worked out."""
 
     cell: int
     keys: dict[str, Any]
     comment: str = ""
-    uses: "Draft | None" = None
+    uses: "StepDraft | None" = None
     later: frozenset[str] = frozenset()
     """These are the global names that the step's functions need when they are called."""
-    tried_after: list["Draft"] = field(default_factory=list)
+    tried_after: list["StepDraft"] = field(default_factory=list)
 
-    def chain(self) -> list["Draft"]:
+    def chain(self) -> list["StepDraft"]:
         """Returns the steps that run before this one, in order."""
         found, step = [], self.uses
         while step:
@@ -51,21 +51,22 @@ class Failure:
     error: str = ""
 
 
-class State:
+class Dependencies:
     """Knows which step last set each name, and which names are imports or are unavailable."""
+
     def __init__(self, programs: Iterable[str]) -> None:
         self.importable: dict[str, list[str]] = defaultdict(list)
         """These imports have been shown to learners, so the lesson's `setup` can repeat them in place of a `uses`."""
-        self.lost: dict[str, tuple[int, Failure]] = {}
+        self.unavailable: dict[str, tuple[int, Failure]] = {}
         """These names are missing because a cell does not run. Each maps to that cell and its failure."""
-        self._givers: dict[str, Draft] = {}
-        self._order: list[Draft] = []
-        self._unchanging, self._rebound = _by_constancy(programs)
+        self._defined_by: dict[str, StepDraft] = {}
+        self._order: list[StepDraft] = []
+        self._unchanging, self._rebound = _split_constant_imports(programs)
 
-    def chain_for(self, source: str, hoisted: Iterable[str]) -> list[Draft]:
+    def chain_for(self, source: str, hoisted: Iterable[str]) -> list[StepDraft]:
         """Returns the steps that must run before a program. `hoisted` holds the names that `setup` supplies."""
-        givers = {self._givers[name] for name in self.needs(source) - set(hoisted) if name in self._givers}
-        wanted = givers.union(*(giver.chain() for giver in givers))
+        definers = {self._defined_by[name] for name in self.needs(source) - set(hoisted) if name in self._defined_by}
+        wanted = definers.union(*(definer.chain() for definer in definers))
         return [draft for draft in self._order if draft in wanted]
 
     def needs(self, source: str) -> set[str]:
@@ -75,41 +76,43 @@ class State:
             wanted.add(FILES)
         pending = list(wanted)
         while pending:
-            if giver := self._givers.get(pending.pop()):
-                pending += giver.later - wanted
-                wanted |= giver.later
+            if definer := self._defined_by.get(pending.pop()):
+                pending += definer.later - wanted
+                wanted |= definer.later
         return wanted
 
-    def add(self, draft: Draft, chain: list[Draft], gives: Iterable[str], *, spare: Iterable[str] = ()) -> None:
+    def add(
+        self, draft: StepDraft, chain: list[StepDraft], defines: Iterable[str], *, fallback: Iterable[str] = ()
+    ) -> None:
         """Records a finished step.
 
         A step has only one `uses`, so the steps that it needs are joined into one chain, in the notebook's order.
 
-        `spare` names are taken from this step only if no other has them.
+        `fallback` names are taken from this step only if no other has them.
         """
         for before, step in zip(chain, [*chain, draft][1:], strict=True):
             step.uses = before
         draft.tried_after = chain
         self._order.append(draft)
-        for name in (*gives, *(name for name in spare if name not in self._givers)):
-            self._givers[name] = draft
-            self.lost.pop(name, None)
+        for name in (*defines, *(name for name in fallback if name not in self._defined_by)):
+            self._defined_by[name] = draft
+            self.unavailable.pop(name, None)
 
     def assume_imports(self, source: str) -> None:
         """Supplies `np`, `pd` and `plt`, which notebooks often take for granted or import in a cell that fails here."""
-        for name in self.needs(source) & _CUSTOMARY.keys() - self._givers.keys() - self._rebound:
+        for name in self.needs(source) & _CUSTOMARY.keys() - self._defined_by.keys() - self._rebound:
             self.importable[name] = self.importable[name] or [_CUSTOMARY[name]]
-            self.lost.pop(name, None)
+            self.unavailable.pop(name, None)
 
-    def see_imports(self, source: str) -> None:
+    def note_imports(self, source: str) -> None:
         for name, line in imports(source):
             if name in self._unchanging and line not in self.importable[name]:
                 self.importable[name].append(line)
 
-    def lose(self, source: str, cell: int, failure: Failure) -> None:
+    def mark_unavailable(self, source: str, cell: int, failure: Failure) -> None:
         for name in names(source).binds:
-            self.lost[name] = self.lost.get(name) or (cell, failure)
-            self._givers.pop(name, None)
+            self.unavailable[name] = self.unavailable.get(name) or (cell, failure)
+            self._defined_by.pop(name, None)
 
 
 def side_effects(source: str) -> set[str]:
@@ -117,7 +120,7 @@ def side_effects(source: str) -> set[str]:
     return {name for name, signs in effects if signs.search(source)}
 
 
-def _by_constancy(programs: Iterable[str]) -> tuple[set[str], set[str]]:
+def _split_constant_imports(programs: Iterable[str]) -> tuple[set[str], set[str]]:
     """Returns the names that mean one imported thing throughout the notebook, and then all its other names."""
     meanings: dict[str, set[str]] = defaultdict(set)
     for program in programs:

@@ -12,7 +12,7 @@ FORK = b"F"  # comes with the spare's socket, stdout and stderr; the reply is it
 REAP = b"R"  # the reply is the exit code
 
 
-class Plan(NamedTuple):
+class TemplateConfig(NamedTuple):
     libraries: list[str]
     """Top-level packages to load and exercise."""
     heavier: list[str]

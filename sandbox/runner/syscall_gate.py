@@ -36,7 +36,7 @@ def _names() -> dict[int, str]:
     return {number(name): name for name in ("clone", "kill", "tgkill")}
 
 
-class Gate:
+class SyscallGate:
     def __init__(self, spare: Spare, limits: Limits) -> None:
         self._spare = spare
         self._limits = limits
