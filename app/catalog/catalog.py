@@ -136,9 +136,7 @@ class Catalog:
     def has_lesson(self, name: str) -> bool:
         """By its course/lesson name, as of the last look-up in its course. It reads no file."""
         course_id, _, lesson_id = name.partition("/")
-        return (
-            course_folder := self._course_folders.get(course_id)
-        ) is not None and lesson_id in course_folder.course.lessons
+        return (folder := self._course_folders.get(course_id)) is not None and lesson_id in folder.course.lessons
 
     def problems(self) -> list[Problem]:
         self._find_course_folders()

@@ -174,9 +174,8 @@ def _keep_alive(processes: dict[str, LocalRunner | _WebProcess]) -> None:
 
 
 def _restart(name: str, process: LocalRunner | _WebProcess) -> None:
-    log.error(
-        "The %s has stopped; starting another.", name, extra={"fields": {"exit_code": process.child.process.wait()}}
-    )
+    exit_code = process.child.process.wait()
+    log.error("The %s has stopped; starting another.", name, extra={"fields": {"exit_code": exit_code}})
     process.start()
     try:
         process.child.wait_until_ready()

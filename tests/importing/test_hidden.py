@@ -148,6 +148,12 @@ def test_a_check_without_tests_takes_nothing_from_solutions_or_hidden_tests(impo
     assert "SECRET" not in result.public()
 
 
+def test_a_check_without_tests_may_look_at_a_name_from_an_example(imported):
+    result = imported("prices = [3, 1, 2]", ("md", "Sort them in place."), graded("prices.sort()", solution=True))
+    assert result.passes(result.steps[1], "prices[:] = sorted(prices)")
+    assert not result.passes(result.steps[1], "prices.reverse()")
+
+
 def test_settings_in_otters_config_file_count_too(imported, folder):
     (folder / "key.csv").write_text("1\n")
     (folder / "otter.yml").write_text("autograder_files: [key.csv]\nseed: {variable: start, student_value: 5}")

@@ -68,7 +68,12 @@ def gather(
         subjects |= _calls(source, functions, set(names(solution).binds), task_text)
     if secret:
         shown = f"{task_text}\n{following}"
-        subjects = {text: name for text, name in subjects.items() if is_named(name, task_text) and text in shown}
+        from_examples = {name for draft in chain for name in names(draft.keys.get("code", "")).binds}
+        subjects = {
+            text: name
+            for text, name in subjects.items()
+            if text in from_examples or (is_named(name, task_text) and text in shown)
+        }
     asked = {expression for expression, name in subjects.items() if is_named(name, task_text)}
     if body and isinstance(last := body[-1], ast.Expr) and text_of(solution, last.value) in keys.get("starter", ""):
         asked.add(echoed := text_of(solution, last.value))
