@@ -59,7 +59,7 @@ def test_a_backup_takes_no_turn_among_the_writers(new_install, engine, file):
 
 def test_writes_between_two_tables_neither_wait_nor_get_in(new_install, file, monkeypatch):
     install = new_install("postgresql").fill()
-    before, naming = install.rows(), copying._naming
+    before, naming = install.rows(), copying._errors_naming_table
 
     def write_first(table):
         with install.write() as connection:
