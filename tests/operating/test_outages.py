@@ -26,7 +26,7 @@ def frozen(server, monkeypatch):
     @contextlib.contextmanager
     def frozen():
         with server.frozen(), monkeypatch.context() as hurried:
-            hurried.setattr(postgres, "GREETING_SECONDS", 2)  # the least that psycopg takes for connecting
+            hurried.setattr(postgres, "CONNECT_SECONDS", 2)  # the least that psycopg takes for connecting
             hurried.setattr(postgres, "ANSWER_SECONDS", 0.2)
             yield
 
