@@ -1,4 +1,4 @@
-"""A Python module run as a child process: it takes its orders on stdin, and says on stdout whether it is ready."""
+"""Runs a Python module as a child process, which reads its options on stdin and says on stdout whether it is ready."""
 
 import os
 import subprocess
@@ -9,11 +9,11 @@ _READY = "ready"
 
 
 class StartError(Exception):
-    """The child gave up, for the reason in the message."""
+    """Raised when a process cannot start. The message gives the reason."""
 
 
 class Child:
-    def __init__(self, module: str, orders: bytes, *listeners: int) -> None:
+    def __init__(self, module: str, options: bytes, *listeners: int) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", module],  # -P, or an app.py in the working directory would shadow ours
             stdin=subprocess.PIPE,
@@ -23,7 +23,7 @@ class Child:
         )
         assert self.process.stdin
         with self.process.stdin as stdin:
-            stdin.write(orders)
+            stdin.write(options)
 
     def wait_until_ready(self) -> None:
         assert self.process.stdout
@@ -43,6 +43,6 @@ def report_ready() -> None:
     os.dup2(2, 1)
 
 
-def give_up(reason: str) -> NoReturn:
+def report_start_failure(reason: str) -> NoReturn:
     print(reason)
     sys.exit(1)

@@ -15,7 +15,7 @@ from app.kinds.base import Step
 Schema = dict[str, Any]
 
 
-class _AsTyped(GenerateJsonSchema):
+class _EditorSchemaGenerator(GenerateJsonSchema):
     """Describes files as an editor's YAML parser sees them, and with the short forms that we accept."""
 
     def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
@@ -25,7 +25,7 @@ class _AsTyped(GenerateJsonSchema):
         return {**described, "type": ["string", "number", "boolean"]}  # we keep 1.10 and True as text
 
     def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> JsonSchemaValue:
-        """Each such validator lets bare text stand for a list or an option."""
+        """Allows bare text too, because each "before" validator lets it stand for a list or an option."""
         return {"anyOf": [super().function_before_schema(schema), {"type": ["string", "number", "boolean"]}]}
 
     def field_title_should_be_set(self, schema: object) -> bool:
@@ -34,7 +34,7 @@ class _AsTyped(GenerateJsonSchema):
 
 def schema() -> Schema:
     models: list[type[Spec]] = [LessonFile, CourseFile, *KINDS.values()]
-    _, whole = models_json_schema([(model, "validation") for model in models], schema_generator=_AsTyped)
+    _, whole = models_json_schema([(model, "validation") for model in models], schema_generator=_EditorSchemaGenerator)
     definitions = whole["$defs"]
     for name, model in KINDS.items():
         definitions[model.__name__]["properties"]["kind"] = {"const": name, "description": model.__doc__}
@@ -64,7 +64,7 @@ def schema_text() -> str:
 
 
 def reference() -> str:
-    """The tables of docs/lesson-format.md."""
+    """Returns the reference tables of docs/lesson-format.md, as Markdown."""
     whole = schema()
     definitions = whole["$defs"]
     shared = set(Step.model_fields)

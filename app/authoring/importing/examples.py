@@ -4,27 +4,29 @@ import ast
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from app.authoring.importing.dependencies import Dependencies, Failure, StepDraft, side_effects
 from app.authoring.importing.report import Report, Topic
 from app.authoring.importing.source import imports, is_filler, names, nodes, span, statements
-from app.authoring.importing.state import Draft, Failure, State, side_effects
-from app.authoring.importing.trial import Trial
+from app.authoring.importing.trial import TrialRunner
 
 MOST_REPAIRS = 12
-_MADE_UP_ANSWER = "5"  # it suits int(), float() and text alike
+_MADE_UP_ANSWER = "5"  # this answer suits int(), float() and plain text alike
 
 
 @dataclass(frozen=True)
-class Workshop:
-    """What making any step takes."""
+class ImportContext:
+    """Holds what is needed to make any step of one notebook's lesson."""
 
-    state: State
-    trial: Trial
+    dependencies: Dependencies
+    trial: TrialRunner
     report: Report
     printed_by: Callable[[int], str]
-    """A cell's saved output."""
+    """Gives the saved output of the cell with that number."""
+    solutions_are_secret: bool
+    """Whether a check must do without the names and calls that only a solution has."""
 
     def stdin(self, source: str, cell: int) -> str:
-        """Answers for `input()`: those that the notebook saved after the prompts, or else made-up ones."""
+        """Returns answers for `input()`: those that the notebook saved after the prompts, or else made-up ones."""
         calls = [node for node in nodes(source) if isinstance(node, ast.Call) and ast.unparse(node.func) == "input"]
         prompts = [str(call.args[0].value) for call in calls if call.args and isinstance(call.args[0], ast.Constant)]
         saved = [
@@ -38,46 +40,52 @@ class Workshop:
         return "\n".join(saved)
 
 
-def make_example(draft: Draft, source: str, shop: Workshop) -> bool:
-    """False if nothing worth running is left. Statements that fail are commented out, so the rest still serves."""
-    state, trial = shop.state, shop.trial
+def make_example(draft: StepDraft, source: str, context: ImportContext) -> bool:
+    """Makes the draft an example, with its failing statements commented out.
+
+    Returns False if nothing worth running is left.
+    """
+    dependencies, trial = context.dependencies, context.trial
     keys = {**draft.keys, "kind": "example", "code": source}
     failures: list[Failure] = []
     for _ in range(MOST_REPAIRS):
         code = keys["code"]
         chain = trial.chain_for(code)
-        run = trial.run_patiently(keys, chain)
+        run = trial.run_with_enough_time(keys, chain)
         if run.result.error and run.result.error.type == "EOFError" and "stdin" not in keys:
-            keys["stdin"] = shop.stdin(source, draft.cell)
+            keys["stdin"] = context.stdin(source, draft.cell)
             continue
         if run.finished:
             if failures and not (names(code).binds or run.changed or run.result.console):
                 break
             for failure in failures:
-                shop.report.note(draft.cell, failure.topic, f"{failure.reason}, so a statement is commented out.")
+                context.report.note(draft.cell, failure.topic, f"{failure.reason}, so a statement is commented out.")
             draft.keys, draft.later = keys, names(code).later
-            state.see_imports(code)
+            dependencies.note_imports(code)
             touched = run.opaque & names(code).reads
-            state.add(draft, chain, {*names(code).binds, *run.changed, *touched, *side_effects(code)})
+            dependencies.add(draft, chain, {*names(code).binds, *run.changed, *touched, *side_effects(code)})
             return True
         failure = trial.failure(run, code)
         if f"from cell {draft.cell}," not in failure.reason or not failures:  # the cause is already listed
             failures.append(failure)
         culprit = statement_at(code, failure.line)
         if culprit is None:
-            state.lose(code, draft.cell, failure)
+            dependencies.mark_unavailable(code, draft.cell, failure)
             break
         keys["code"], gone = _disabled(code, culprit, failure)
-        state.lose(gone, draft.cell, failure)
+        dependencies.mark_unavailable(gone, draft.cell, failure)
         if all(map(is_filler, statements(keys["code"]))):
             break
     for failure in failures:
-        shop.report.note(draft.cell, failure.topic, f"{failure.reason}, so the code is shown as text.")
+        context.report.note(draft.cell, failure.topic, f"{failure.reason}, so the code is shown as text.")
     return False
 
 
 def statement_at(code: str, line: int | None) -> ast.stmt | None:
-    """An error inside a function is blamed on the first statement after it that can have called it."""
+    """Returns the top-level statement to blame for an error on this line.
+
+    An error inside a function is blamed on the first later statement that can have called the function.
+    """
     body = statements(code)
     at = next((at for at, statement in enumerate(body) if line and line - 1 in span(statement)), None)
     if at is None or not isinstance(body[at], ast.FunctionDef | ast.ClassDef):
@@ -88,7 +96,7 @@ def statement_at(code: str, line: int | None) -> ast.stmt | None:
 
 
 def _disabled(code: str, culprit: ast.stmt, failure: Failure) -> tuple[str, str]:
-    """The program with a statement commented out, and that statement."""
+    """Returns the program with a statement commented out, and the text of that statement."""
     lines, own = code.split("\n"), span(culprit)
     gone = "\n".join(lines[own.start : own.stop])
     if isinstance(culprit, ast.Import) and len(culprit.names) > 1 and len(statements(gone)) == 1:

@@ -8,7 +8,7 @@ WRITTEN_ANSWER = "the written answer is kept only as a comment in the file."
 
 
 class CannotImportError(Exception):
-    """The whole file is refused. The message says why."""
+    """Raised when a whole notebook is refused. The message says why."""
 
 
 class Topic(StrEnum):
@@ -28,7 +28,7 @@ class Topic(StrEnum):
 @dataclass(frozen=True, order=True)
 class Note:
     cell: int
-    """Counted from 1, over cells of every type. 0 stands for the whole notebook."""
+    """Cells of every type are counted, from 1. The number 0 stands for the whole notebook."""
     topic: Topic
     message: str
 
@@ -37,7 +37,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ExerciseOutcome:
     """What became of one exercise."""
 
     cell: int
@@ -45,7 +45,7 @@ class Outcome:
     has_solution: bool
     by_hand: bool
     obstacle: Topic | None
-    """None if the step checks answers."""
+    """This says why the step has no check. It is None if the step has one."""
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Report:
     refusal: str = ""
     steps: int = 0
     files: list[str] = field(default_factory=list)
-    exercises: list[Outcome] = field(default_factory=list)
+    exercises: list[ExerciseOutcome] = field(default_factory=list)
     notes: set[Note] = field(default_factory=set)
 
     def note(self, cell: int, topic: Topic, message: str) -> None:

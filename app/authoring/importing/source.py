@@ -13,7 +13,7 @@ _DEEPEST = 100
 
 
 def statements(source: str) -> list[ast.stmt]:
-    """The top-level statements. There are none if this is not Python."""
+    """Returns the top-level statements, or none if the source is not valid Python."""
     tree = parse(source)
     if not isinstance(tree, ast.Module):
         return []
@@ -29,7 +29,7 @@ def nodes(source: str) -> list[ast.AST]:
 
 
 def span(statement: ast.stmt) -> range:
-    """Its lines, counted from 0."""
+    """Returns the statement's line numbers, counted from 0 and including its decorators."""
     first = min([statement.lineno, *(node.lineno for node in getattr(statement, "decorator_list", ()))])
     return range(first - 1, statement.end_lineno or first)
 
@@ -45,7 +45,7 @@ def without(source: str, unwanted: Iterable[ast.stmt]) -> str:
 
 
 def is_filler(statement: ast.stmt) -> bool:
-    """`pass`, `...` or a string used as a comment."""
+    """Whether the statement is `pass`, `...` or a string that is used as a comment."""
     if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
         return statement.value.value is ... or isinstance(statement.value.value, str)
     return isinstance(statement, ast.Pass)
@@ -53,6 +53,12 @@ def is_filler(statement: ast.stmt) -> bool:
 
 def has_code(source: str) -> bool:
     return bool(re.search(r"^\s*[^#\s]", source, re.MULTILINE))
+
+
+def without_comment(line: str) -> str:
+    """Returns one line without its comment. The line stays whole if its first `#` may be inside a string."""
+    code = line.partition("#")[0]
+    return line if code.count('"') % 2 or code.count("'") % 2 else code.rstrip()
 
 
 def is_literal(node: ast.expr) -> bool:
@@ -73,7 +79,7 @@ def fenced(source: str, language: str = "python") -> str:
 
 
 def imports(source: str) -> list[tuple[str, str]]:
-    """Each name that a top-level import binds, with a line that imports only it."""
+    """Returns each name that a top-level import binds, with a line that imports only that name."""
     found = []
     for statement in statements(source):
         if isinstance(statement, ast.Import | ast.ImportFrom):
@@ -89,20 +95,22 @@ def _bound_by(alias: ast.alias) -> str:
 @dataclass(frozen=True)
 class Names:
     reads: frozenset[str]
-    """What the program needs from earlier ones."""
+    """These are the names that the program needs from earlier programs."""
     binds: tuple[str, ...]
     later: frozenset[str]
-    """The global names that its functions look up when they are called."""
+    """These are the global names that the program's functions look up when they are called."""
 
 
 def names(source: str) -> Names:
-    flow = _Flow()
+    visitor = _NameVisitor()
     for statement in statements(source):
-        flow.visit(statement)
-    return Names(frozenset(flow.reads | (flow.later - set(flow.bound))), tuple(flow.bound), frozenset(flow.later))
+        visitor.visit(statement)
+    return Names(
+        frozenset(visitor.reads | (visitor.later - set(visitor.bound))), tuple(visitor.bound), frozenset(visitor.later)
+    )
 
 
-class _Flow:
+class _NameVisitor:
     """Visits nodes in the order in which Python evaluates them."""
 
     def __init__(self, bound: Iterable[str] = ()) -> None:
@@ -137,23 +145,23 @@ class _Flow:
                 self.bound[name] = None
                 self.visit(node.type, *node.body)
             case ast.ClassDef():
-                self._apart(*ast.iter_child_nodes(node))
+                self._visit_in_own_scope(*ast.iter_child_nodes(node))
                 self.bound[node.name] = None
             case _ if isinstance(node, _COMPREHENSIONS):
-                self._apart(*node.generators, *ast.iter_child_nodes(node))
+                self._visit_in_own_scope(*node.generators, *ast.iter_child_nodes(node))
             case _ if isinstance(node, _SCOPES):
                 self._function(node)
             case _:
                 self.visit(*ast.iter_child_nodes(node))
 
-    def _apart(self, *parts: ast.AST) -> None:
+    def _visit_in_own_scope(self, *parts: ast.AST) -> None:
         outer = dict(self.bound)
         self.visit(*parts)
         self.bound = outer
 
     def _function(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> None:
         self.visit(node.args, getattr(node, "returns", None), *getattr(node, "decorator_list", ()))
-        inner = _Flow(part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg))
+        inner = _NameVisitor(part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg))
         inner.visit(*(node.body if isinstance(node.body, list) else [node.body]))
         self.later |= inner.reads | (inner.later - set(inner.bound))
         if not isinstance(node, ast.Lambda):
