@@ -41,7 +41,7 @@ Cell = Annotated[int | float | str | bool | Value | None, Field(union_mode="left
 
 
 class Glimpse(_Data):
-    """A short view of a value: `text`, or for an array or table the top left corner of its cells."""
+    """A short view of a value: `text`, or for an array or table some of its cells. "…" marks a text that is cut."""
 
     name: str
     type: str
@@ -50,6 +50,13 @@ class Glimpse(_Data):
     rows: tuple[tuple[str, ...], ...] | None = None
     index: tuple[str, ...] | None = None
     columns: tuple[str, ...] | None = None
+    row_numbers: tuple[int, ...] = ()
+    column_numbers: tuple[int, ...] = ()
+    """These two say which rows and columns `rows` holds. An array has a row for each run along its last axis."""
+    changed_cells: tuple[tuple[int, int], ...] = ()
+    """In a trace, the places in `rows` that differ from the variable's previous glimpse."""
+    changed_parts: tuple[tuple[str, str], ...] = ()
+    """In a trace, changes that `text` may not show: a path such as `.scores[57]`, and what is there now."""
 
 
 class Call(_Data):
@@ -58,15 +65,22 @@ class Call(_Data):
 
 
 class TraceFrame(_Data):
-    event: Literal["line", "return", "end"]
-    """`line` is about to run, or its function or the program has just ended there."""
+    event: Literal["line", "return", "yield", "pause", "raise", "end"]
+    """`line` is about to run, or its function or the program has just been left there. A coroutine may `pause`."""
     line: int
+    call: int = 0
+    """The same for all the steps of one call, or of one generator."""
+    raised: str = ""
     printed: int
     """How many bytes of stdout have been written."""
+    figures: int = 0
+    """How many figures have been shown."""
     stack: tuple[Call, ...]
     locals: tuple[int, ...]
     globals: tuple[int, ...]
-    """These two hold places in the trace's `glimpses`."""
+    """These two hold places in the trace's `glimpses`. A variable has a new place whenever it has changed."""
+    not_compared: tuple[int, ...] = ()
+    """The places of the variables that were too large to compare at this step, and so may have changed unseen."""
 
 
 class Trace(_Data):

@@ -39,7 +39,7 @@ def trace(**names: str) -> ResponseReturnValue:
     visit = lookup.visit(**names)
     code, stdin = _program()
     with visit.running_code():
-        job = replace(visit.job_to_run(code, stdin), trace_from=visit.editable.first_line, draw=False)
+        job = replace(visit.job_to_run(code, stdin), trace_from=visit.editable.first_line)
         return replies.trace(job, visit.context.checker.run(job))
 
 

@@ -22,6 +22,8 @@ drawing = False
 """Off while a prelude runs, and for jobs that want no pictures."""
 before_closing: list[Callable[[Figure], None]] = []
 """Each is told of a figure that is about to be shown for the last time."""
+before_sending: list[Callable[[], None]] = []
+"""Each is called as a picture is about to be sent."""
 
 _last_shown: WeakKeyDictionary[Figure, bytes] = WeakKeyDictionary()
 
@@ -55,6 +57,8 @@ def _show(figure: Figure) -> None:
     png = render(figure)
     if png != _last_shown.get(figure):
         _last_shown[figure] = png
+        for listener in before_sending:
+            listener()
         place = position()
         channel.send(frames.FIGURE, frames.SPAN.pack(place, place) + png)
 

@@ -1,19 +1,54 @@
 """Records a program's state before each of its own lines, as the plain data of `sandbox.observations.Trace`."""
 
-import json
+import inspect
+import itertools
+import linecache
+import opcode
+import re
+import sys
 from collections.abc import Callable
-from types import FrameType
+from types import FrameType, TracebackType
 from typing import Any, NoReturn
-
-import numpy as np
 
 from sandbox.inside import glimpses
 from sandbox.inside.errors import MAIN
+from sandbox.inside.short_repr import ELLIPSIS, TEXT_LENGTH
+from sandbox.inside.watcher import Scope, Watcher
+from sandbox.protocol import Limits, storable
 
 MOST_FRAMES = 1000
 _MOST_BYTES = 1_500_000
 _DEEPEST = 20
 _INLINE = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+_VALUE_NAMES = {"return": "return value", "yield": "yielded value"}
+_WORD = re.compile(r"\w+")
+
+
+class _Call:
+    """One call of a function, or one generator over all its resumptions. It is that frame's trace function."""
+
+    def __init__(self, number: int, on_event: Callable[["_Call", FrameType, str, Any], None]) -> None:
+        self.number = number
+        self.variables: Scope = {}
+        self.line = 0
+        self.exception = ""
+        """The last exception that was raised in the call, or that reached it."""
+        self.thrown_at: tuple[int, int] | None = None
+        """The instruction and line of a `yield` at which an exception was thrown in, until that line runs again."""
+        self._on_event = on_event
+
+    def __call__(self, frame: FrameType, event: str, argument: Any) -> "_Call":
+        self._on_event(self, frame, event, argument)
+        return self
+
+    def way_out(self, frame: FrameType) -> str:
+        """Python reports a return, a yield and an exception alike. The last instruction tells them apart."""
+        instruction = opcode.opname[frame.f_code.co_code[frame.f_lasti]]
+        if instruction.startswith("RETURN"):
+            return "return"
+        if instruction not in ("YIELD_VALUE", "RESUME") or self.thrown_at == (frame.f_lasti, frame.f_lineno):
+            return "raise"
+        return "yield" if frame.f_code.co_flags & inspect.CO_GENERATOR else "pause"
 
 
 class Tracer:
@@ -23,74 +58,107 @@ class Tracer:
         self._position = position
         self._stop = stop
         self._frames: list[dict[str, Any]] = []
-        self._glimpses: list[dict[str, Any]] = []
-        self._numbers: dict[object, int] = {}
-        self._bytes = 0
+        self._watcher = Watcher()
+        self._globals: Scope = {}
+        self._call_numbers = itertools.count()
+        self._last_raiser = 0
+        self._figures = self._bytes = 0
         self._full = False
+        if figures := sys.modules.get("sandbox.inside.figures"):
+            figures.before_sending.append(self._count_figure)
 
     def describe(self) -> dict[str, Any]:
-        return {"frames": self._frames, "glimpses": self._glimpses, "full": self._full}
+        return {"frames": self._frames, "glimpses": self._watcher.glimpses, "full": self._full}
 
     def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        ours = frame.f_code.co_filename == MAIN and frame.f_code.co_name not in _INLINE
-        return self._on_event if ours else None
+        if not _is_shown(frame):
+            return None
+        return frame.f_trace or _Call(next(self._call_numbers), self._on_event)
 
-    def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+    def _on_event(self, call: _Call, frame: FrameType, event: str, argument: Any) -> None:
         at_top = frame.f_code.co_name == "<module>"
-        if event == "line" and not (at_top and frame.f_lineno < self._first_line):
-            self._record(frame, "line")
-        elif event == "return":
-            self._record(frame, "end" if at_top else "return", argument)
-        return self._on_event
+        if event == "exception":
+            self._note_exception(call, frame, *argument[1:])
+        elif event == "line":
+            if call.thrown_at and call.thrown_at[1] == frame.f_lineno:
+                call.thrown_at = None
+            if not (at_top and frame.f_lineno < self._first_line):
+                self._record(call, frame, "line")
+        elif at_top:
+            self._record(call, frame, "end")
+        else:
+            way_out = call.way_out(frame)
+            is_class_body = not frame.f_code.co_flags & inspect.CO_OPTIMIZED
+            if way_out == "raise" or not is_class_body:
+                self._record(call, frame, way_out, argument)
 
-    def _record(self, frame: FrameType, event: str, returned: Any = None) -> None:
-        if len(self._frames) >= MOST_FRAMES or self._bytes > _MOST_BYTES:
-            self._full = True
-            self._stop()
-        stack: list[dict[str, object]] = []
-        caller: FrameType | None = frame
-        while caller and len(stack) < _DEEPEST:
-            if caller.f_code.co_filename == MAIN and caller.f_code.co_name not in _INLINE:
-                stack.append({"function": caller.f_code.co_name, "line": caller.f_lineno})
-            caller = caller.f_back
-        own = [] if frame.f_code.co_name == "<module>" else list(glimpses.variables(frame.f_locals))
-        if event == "return":
-            own.append(("return value", returned))
-        self._frames.append(
-            {
-                "event": event,
-                "line": frame.f_lineno,
-                "printed": self._position(),
-                "stack": stack[::-1],
-                "locals": [self._number(*pair) for pair in own],
-                "globals": [self._number(*pair) for pair in glimpses.variables(frame.f_globals)],
-            }
-        )
-        self._bytes += 100 + 40 * len(stack)
+    def _note_exception(self, call: _Call, frame: FrameType, error: BaseException, trail: TracebackType | None) -> None:
+        call.exception = _describe(error)
+        call.thrown_at = frame.f_lasti, frame.f_lineno
+        # A `finally` block may catch other exceptions on the way out, so only the caller learns which one has left.
+        came_from = trail and trail.tb_next and id(trail.tb_next.tb_frame)
+        if came_from == self._last_raiser and self._frames[-1]["event"] == "raise":
+            self._frames[-1]["raised"] = call.exception
 
-    def _number(self, name: str, value: Any) -> int:
-        """Most variables stay as they are from line to line, so each different glimpse is made and sent once."""
-        key = (name, _signature(value))
-        if key[1] is not None and key in self._numbers:
-            return self._numbers[key]
-        glimpse = glimpses.glimpse(name, value)
-        text = json.dumps(glimpse)
-        if text not in self._numbers:
-            self._numbers[text] = len(self._glimpses)
-            self._glimpses.append(glimpse)
-            self._bytes += len(text)
-        self._numbers[key] = self._numbers[text]
-        return self._numbers[text]
+    def _count_figure(self) -> None:
+        """One figure too many would have the runner end the program, and the whole trace would be lost."""
+        if self._figures == Limits.figures and sys.gettrace():
+            self._stop_as_full()
+        self._figures += 1
+
+    def _stop_as_full(self) -> NoReturn:
+        self._full = True
+        self._stop()
+
+    def _record(self, call: _Call, frame: FrameType, event: str, value: Any = None) -> None:
+        if len(self._frames) >= MOST_FRAMES or self._bytes + self._watcher.bytes > _MOST_BYTES:
+            self._stop_as_full()
+        own = [] if frame.f_code.co_name == "<module>" else glimpses.variables(frame.f_locals)
+        if event in _VALUE_NAMES:
+            own.append((_VALUE_NAMES[event], value))
+        likely = None if event == "end" else set(_WORD.findall(linecache.getline(MAIN, call.line)))
+        call.line = frame.f_lineno
+        call.variables = self._watcher.look(own, call.variables, likely)
+        self._globals = self._watcher.look(glimpses.variables(frame.f_globals), self._globals, likely)
+        watched = [*call.variables.values(), *self._globals.values()]
+        step = {
+            "event": event,
+            "line": frame.f_lineno,
+            "call": call.number,
+            "printed": self._position(),
+            "figures": self._figures,
+            "stack": (stack := _stack(frame)),
+            "locals": [variable.number for variable in call.variables.values()],
+            "globals": [variable.number for variable in self._globals.values()],
+            "not_compared": [variable.number for variable in watched if not variable.compared],
+        }
+        if event == "raise":
+            step["raised"], self._last_raiser = call.exception, id(frame)
+        if event in ("return", "raise"):
+            call.variables = {}  # A traceback may keep the frame alive, and with it these copies.
+        self._frames.append(step)
+        self._bytes += 150 + 40 * len(stack) + 5 * len(watched)
 
 
-def _signature(value: Any) -> object:
-    """Cheaper to make than a glimpse, and different whenever the glimpse is. None if there is no such thing."""
-    kind = type(value)
-    if kind is np.ndarray and value.ndim in (1, 2) and not value.dtype.hasobject:
-        corner = value[: 2 * glimpses.COLUMNS] if value.ndim == 1 else value[: glimpses.ROWS, : glimpses.COLUMNS]
-        return value.shape, value.dtype, corner.tobytes()
-    if kind in (int, bool) or (kind is str and len(value) < 200):
-        return kind, value
-    if kind.__module__.startswith(("sklearn.", "matplotlib.", "numpy.random.")):  # slow to show, and always alike
-        return kind, id(value)
-    return None
+def _is_shown(frame: FrameType) -> bool:
+    return frame.f_code.co_filename == MAIN and frame.f_code.co_name not in _INLINE
+
+
+def _stack(innermost: FrameType) -> list[dict[str, object]]:
+    calls: list[dict[str, object]] = []
+    frame: FrameType | None = innermost
+    while frame and len(calls) < _DEEPEST:
+        if _is_shown(frame):
+            calls.append({"function": frame.f_code.co_name, "line": frame.f_lineno})
+        frame = frame.f_back
+    return calls[::-1]
+
+
+def _describe(error: BaseException) -> str:
+    """The exception as the last line of a traceback gives it."""
+    text = type(error).__name__
+    try:
+        text += f": {message}" if (message := str(error)) else ""
+    except Exception:  # The program's own `__str__` may raise anything.
+        text += f": {ELLIPSIS}"
+    return storable(text if len(text) <= TEXT_LENGTH else text[:TEXT_LENGTH] + ELLIPSIS)
