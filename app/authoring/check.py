@@ -77,6 +77,8 @@ def check_lessons(
     try:
         steps = [pool.submit(check_step, lesson, step) for lesson in lessons for step in lesson.steps.values()]
         problems = [problem for lesson in lessons for problem in prose_checks.problems(lesson, catalog)]
+        courses = filter(None, map(catalog.course, {lesson.course_id for lesson in lessons}))
+        problems += (problem for course in courses for problem in prose_checks.summary_problems(course, catalog))
         problems += (problem for lesson in lessons for problem in grading_checks.problems(lesson))
         return sorted(problems + [problem for step in steps for problem in step.result()])
     finally:

@@ -9,9 +9,10 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from app.catalog import loader
+from app.catalog.document import Document
 from app.catalog.files import LESSON_SUFFIXES, Stamp, stamp
 from app.catalog.models import Course, CourseFile, Lesson
 from app.catalog.problems import BadFileError, Problem
@@ -52,14 +53,14 @@ class _Shelf:
         self._lock = threading.Lock()
         self._stamp: Stamp | None = None
         self._lessons: dict[Path, _Entry[Lesson]] = {}
-        self._about: dict[Path, _Entry[CourseFile]] = {}
+        self._about: dict[Path, _Entry[tuple[CourseFile, Document]]] = {}
         self.course = Course(_course_id(folder), CourseFile(), {})
         self.problems: list[Problem] = []
 
     def glance(self, lesson_id: str | None = None) -> Course:
         """Notices files that came or went, and edits to the course file and this one lesson."""
         lesson = self.course.lessons.get(lesson_id or "")
-        watched: dict[Path, _Entry[CourseFile] | _Entry[Lesson] | None] = dict(self._about)
+        watched: dict[Path, _Entry[Any] | None] = dict(self._about)
         if lesson:
             watched[lesson.path] = self._lessons.get(lesson.path)
         edited = any(entry is None or entry.stamp != stamp(path) or entry.problems for path, entry in watched.items())
@@ -87,6 +88,10 @@ class _Shelf:
         self.scan()
         return [problem for problem in self.problems if problem.file == path]
 
+    def outdated_files(self) -> set[Path]:
+        entries: dict[Path, _Entry[Any]] = {**self._about, **self._lessons}
+        return {path for path, entry in entries.items() if entry.good and entry.problems}
+
     def _assemble(self) -> None:
         problems = [
             problem for entries in (self._about, self._lessons) for e in entries.values() for problem in e.problems
@@ -100,8 +105,8 @@ class _Shelf:
                 message = f'the lesson id "{lesson.id}" is already used by {first.path.name}. Rename one file.'
                 problems.append(Problem(lesson.path, 1, message))
         ordered = sorted(lessons.values(), key=lambda lesson: (lesson.number, lesson.id))
-        about = next((entry.good for entry in self._about.values() if entry.good), CourseFile())
-        self.course = Course(self.course.id, about, {lesson.id: lesson for lesson in ordered})
+        about, file = next((entry.good for entry in self._about.values() if entry.good), (CourseFile(), None))
+        self.course = Course(self.course.id, about, {lesson.id: lesson for lesson in ordered}, file)
         for problem in sorted(set(problems) - set(self.problems)):
             self._report(problem)
         self.problems = problems
@@ -148,6 +153,10 @@ class Catalog:
         """Why the lesson's file does not load. If there is any, `lesson` is only its last good version."""
         shelf = self._shelf(lesson.course_id)
         return shelf.problems_of(lesson.path) if shelf else []
+
+    def outdated_files(self) -> set[Path]:
+        """The files that no longer load, as of the last look-up, and whose last good version is served instead."""
+        return {path for shelf in self._shelves.values() for path in shelf.outdated_files()}
 
     def _shelf(self, course_id: str) -> _Shelf | None:
         if course_id not in self._shelves:

@@ -4,6 +4,7 @@ Every scalar stays text, so `no`, `1.10` and `010` are kept as typed. We build f
 its own composer recurses without limit, lets a repeated key win silently and expands aliases without bound.
 """
 
+import math
 import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -12,6 +13,7 @@ from typing import Any
 
 import yaml
 
+from app.catalog import unclosed
 from app.catalog.problems import BadFileError, Problem
 from app.checking.spec import Location
 
@@ -31,6 +33,12 @@ _TIPS = (
     ("alphabetic or numeric", f"a text cannot start with * or &. {_QUOTE_IT}"),
     ("end of stream", "a quotation mark is never closed"),
 )
+_UNCLOSED = {
+    '"': 'the quotation mark " that opens on this line is never closed. End the text with another',
+    "'": "the quotation mark ' that opens on this line is never closed. End the text with another",
+    "[": f"the [ that opens on this line is never closed. Add the ], unless this is a text. {_QUOTE_IT}",
+    "{": f"the {{ that opens on this line is never closed. Add the }}, unless this is a text. {_QUOTE_IT}",
+}
 
 
 @dataclass(frozen=True)
@@ -74,15 +82,25 @@ def read(path: Path) -> Document:
         raise refuse(1, f"the file cannot be read: {error.strerror}") from None
 
     builder = _Builder(Document(path), text)
+
+    def refuse_if_unclosed(failed_at: float = math.inf) -> None:
+        if opening := unclosed.find(text, builder.lines, failed_at):
+            raise refuse(opening.line + 1, _UNCLOSED[opening.sign]) from None
+
     try:
-        return builder.build()
+        document = builder.build()
     except _RefusedError as error:
+        refuse_if_unclosed(builder.line - 1)
         raise refuse(builder.line, str(error)) from None
     except yaml.MarkedYAMLError as error:
+        refuse_if_unclosed(error.problem_mark.line if error.problem_mark else 0)
         raise refuse(*_explain(error, builder.lines)) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise refuse(line, "a control character stands here. Remove it, and save the file as UTF-8") from None
+    if builder.has_quoted_lines:
+        refuse_if_unclosed()
+    return document
 
 
 class _RefusedError(Exception):
@@ -97,6 +115,8 @@ class _Builder:
         self._nodes = self._characters = 0
         self.lines = re.split("[\n\x85\u2028\u2029]", text)  # as YAML counts them
         self.line = 1
+        self.has_quoted_lines = False
+        """A text in quotes goes on over several lines, which YAML allows even if it swallows keys."""
 
     def build(self) -> Document:
         for event in self._events:
@@ -145,6 +165,7 @@ class _Builder:
     def _scalar(self, event: Any, location: Location) -> str:
         value, style, start, end = str(event.value), event.style or "", event.start_mark, event.end_mark
         self._count(0, len(value))
+        self.has_quoted_lines |= style in ("'", '"') and end.line > start.line
         if "\0" in value:
             raise _RefusedError("in double quotes \\0 is a NUL character. Use single quotes or `|`")
         if style == ">":

@@ -36,9 +36,9 @@ def ids_and_next_number(course: Path) -> tuple[set[str], int]:
     return {id for _, id in named}, int(max((number for number, _ in named if number != math.inf), default=0)) + 1
 
 
-def load_course_file(path: Path) -> CourseFile:
+def load_course_file(path: Path) -> tuple[CourseFile, Document]:
     source = document.read(path)
-    return validate(CourseFile, source.data or {}, source)
+    return validate(CourseFile, source.data or {}, source), source
 
 
 def load_lesson(path: Path, course_id: str) -> Lesson:
@@ -124,14 +124,24 @@ def _file_faults(folder: Path, spec: LessonFile, steps: dict[str, Step], images:
         yield ("files",), f"a lesson can have at most {files.MOST_FILES} files"
     for location, text in markdown_in(steps):
         for name in prose.images(text):
-            if "://" in name or not name.lower().endswith(files.IMAGE_SUFFIXES):
-                kinds = ", ".join(files.IMAGE_SUFFIXES)
-                yield location, f'the image "{name[:100]}" must be a file in the course\'s folder ({kinds})'
-            else:
-                images.add(name)
-                wanted.append((location, name))
+            images.add(name)
+            if fault := image_fault(folder, name):
+                yield location, fault
     for location, name in wanted:
-        try:
-            files.locate(folder, name)
-        except files.BadPathError as error:
-            yield location, str(error)
+        if fault := _file_fault(folder, name):
+            yield location, fault
+
+
+def image_fault(folder: Path, name: str) -> str | None:
+    """Why a text of the course in `folder` cannot show this image."""
+    if "://" in name or not name.lower().endswith(files.IMAGE_SUFFIXES):
+        return f'the image "{name[:100]}" must be a file in the course\'s folder ({", ".join(files.IMAGE_SUFFIXES)})'
+    return _file_fault(folder, name)
+
+
+def _file_fault(folder: Path, name: str) -> str | None:
+    try:
+        files.locate(folder, name)
+    except files.BadPathError as error:
+        return str(error)
+    return None

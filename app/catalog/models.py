@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from app.catalog import versions
+from app.catalog import files, prose, versions
+from app.catalog.document import Document
 from app.catalog.problems import Problem
 from app.checking.spec import Location, Many, Markdown, Prose, Spec, Verbatim
 from app.kinds.base import Solutions, Step
@@ -61,7 +62,7 @@ class Lesson:
     spec: LessonFile
     steps: Mapping[str, Step]
     images: frozenset[str]
-    """Paths, relative to the course, that its Markdown shows. No other file of the course is served."""
+    """Paths, relative to the course, that its Markdown shows."""
     lines: Mapping[Location, int] = field(repr=False)
 
     @property
@@ -124,10 +125,21 @@ class Course:
     id: str
     spec: CourseFile
     lessons: Mapping[str, Lesson]
+    file: Document | None = field(default=None, repr=False)
+    """Where `spec` was read from, if the course has a file of its own."""
 
     @property
     def title(self) -> str:
         return self.spec.title or self.id.replace("-", " ").replace("_", " ").capitalize()
+
+    @property
+    def folder(self) -> Path:
+        return self.ordered[0].folder
+
+    @cached_property
+    def images(self) -> frozenset[str]:
+        """Paths, relative to the course, of the images that its summary shows."""
+        return frozenset(name for name in prose.images(self.spec.summary) if name.lower().endswith(files.IMAGE_SUFFIXES))
 
     @cached_property
     def ordered(self) -> list[Lesson]:

@@ -10,17 +10,19 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 import nh3
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
+from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.dollarmath.index import math_inline_dollar
 from pygments import highlight as pygments_highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
+
+from app.catalog import formulas
 
 _HTML = """
     a b blockquote br code dd del details div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 hr i img kbd li mark ol p
@@ -31,8 +33,8 @@ _MATHML = """
     mtext mtr munder munderover
 """.split()  # noqa: SIM905
 _MATHML_ATTRIBUTES = """
-    accent columnalign depth display displaystyle fence form height largeop linethickness lspace mathvariant maxsize
-    minsize movablelimits notation rspace scriptlevel separator stretchy width
+    accent columnalign columnlines columnspacing depth display displaystyle fence form height largeop linethickness
+    lspace mathvariant maxsize minsize movablelimits notation rowlines rspace scriptlevel separator stretchy width
 """.split()  # noqa: SIM905
 _ATTRIBUTES = {
     "a": {"href", "title"},
@@ -44,6 +46,8 @@ _ATTRIBUTES = {
     **{tag: set(_MATHML_ATTRIBUTES) for tag in _MATHML},
 }
 _OTHER_TAG = re.compile(rf"<(?!!--|/?(?:{'|'.join(_HTML)}|script|style|center|font)(?![\w-]))", re.IGNORECASE)
+_VERBATIM = ("code", "kbd", "math", "pre")
+_LATEX_COMMAND = re.compile(r"\\[a-zA-Z]{3,}\{[^{}\n]{0,40}\}")
 _HIGHLIGHT_CLASS = re.compile(r"[a-z][a-z\d]{0,2}")
 _FORMATTER: "HtmlFormatter[str]" = HtmlFormatter(nowrap=True)
 
@@ -91,10 +95,22 @@ class Survey(HTMLParser):
         super().__init__()
         self.images: list[dict[str, str | None]] = []
         self.links: list[str] = []
-        self.bad_formulas: list[str] = []
+        self.bad_formulas: dict[str, str] = {}
+        """What is wrong with each."""
+        self.loose_latex: list[str] = []
+        """Commands that stand outside any formula or code, and so are shown as typed."""
+        self._verbatim_depth = 0
         self.feed(_markdown.render(text, {"bad_formulas": self.bad_formulas}))
 
+    def handle_data(self, data: str) -> None:
+        if not self._verbatim_depth:
+            self.loose_latex += _LATEX_COMMAND.findall(data)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._verbatim_depth -= tag in _VERBATIM
+
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._verbatim_depth += tag in _VERBATIM
         if tag == "img":
             self.images.append(dict(attrs))
         elif tag == "a":
@@ -108,13 +124,10 @@ def _image_path(source: str) -> str:
 def _formula(_: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
     latex = tokens[index].content.strip()
     try:
-        mathml = convert(latex, display="inline" if tokens[index].type == "math_inline" else "block")
-    except Exception:  # the converter has no one exception of its own
-        mathml = ""
-    # A command that it does not know comes through as it was typed.
-    if not mathml or re.search(r"<mi>\\[a-zA-Z]", mathml) or latex.count("{") != latex.count("}"):
-        env.get("bad_formulas", []).append(latex)
-    return mathml or f"<code>{html.escape(latex)}</code>"
+        return formulas.to_mathml(latex, inline=tokens[index].type == "math_inline")
+    except formulas.FormulaError as error:
+        env.get("bad_formulas", {})[latex] = str(error)
+        return f"<code>{html.escape(latex)}</code>"
 
 
 def _inline_formula(state: StateInline, silent: bool) -> bool:
@@ -145,9 +158,10 @@ def _restyled(renderer: Any, tokens: Sequence[Token], index: int, options: Any, 
 
 _dollar_rule = math_inline_dollar(allow_space=False, allow_digits=False, allow_double=True)
 _markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(dollarmath_plugin, allow_labels=False)
+_markdown.use(amsmath_plugin)
 _markdown.inline.ruler.at("math_inline", _inline_formula)
 for _names, _rule in (
-    (("math_inline", "math_inline_double", "math_block"), _formula),
+    (("math_inline", "math_inline_double", "math_block", "amsmath"), _formula),
     (("fence", "code_block"), _code_block),
     (("html_inline", "html_block"), _raw_html),
     (("th_open", "td_open", "heading_open", "heading_close"), _restyled),

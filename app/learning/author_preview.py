@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from itertools import groupby
 from pathlib import Path
 
 from flask import Blueprint, render_template
@@ -12,6 +13,7 @@ from app.authoring.check import solution_of
 from app.authoring.step_checks import StepCheck
 from app.catalog.context import context_for
 from app.catalog.files import stamp
+from app.catalog.problems import Problem
 from app.checking import value_text
 from app.checking.verdict import BrokenStepError
 from app.kinds.code import CodeStep
@@ -34,8 +36,11 @@ def files_version() -> str:
 
 
 @blueprint.app_template_global()
-def file_problems() -> list[str]:
-    return [str(problem) for problem in services().catalog.problems()]
+def file_problems() -> list[tuple[Path, list[Problem], bool]]:
+    """Each file that does not load, its problems, and whether an earlier version of it is being shown."""
+    catalog = services().catalog
+    problems, outdated = catalog.problems(), catalog.outdated_files()
+    return [(file, list(found), file in outdated) for file, found in groupby(problems, lambda problem: problem.file)]
 
 
 @blueprint.get("/version")

@@ -17,9 +17,11 @@ blueprint = Blueprint("downloads", __name__)
 def image(course: str, name: str) -> ResponseReturnValue:
     session.require_entry()
     found = services().catalog.course(course, rescan=False) or abort(404)
-    lesson = next((lesson for lesson in found.ordered if name in lesson.images and not lookup.refusal_at(lesson)), None)
+    in_open_lesson = any(name in lesson.images and not lookup.refusal_at(lesson) for lesson in found.ordered)
+    if not in_open_lesson and name not in found.images:
+        abort(404)
     try:
-        response = send_file(files.locate((lesson or abort(404)).folder, name))
+        response = send_file(files.locate(found.folder, name))
     except files.BadPathError:
         abort(404)
     # Opened by itself, an SVG file is a page and could run script.

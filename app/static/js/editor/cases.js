@@ -2,7 +2,8 @@
 
 import { el, labelled, sentence } from "../dom.js";
 import { gettext } from "../messages.js";
-import { showConsole, textBlock, visible } from "./console.js";
+import { showConsole, textBlock } from "./console.js";
+import { visible } from "./values.js";
 
 const UNSEEN_SPACE = /( +|[\t\u00a0\u2000-\u200d\u202f\ufeff])/;
 

@@ -41,8 +41,8 @@ function outsideImports(source) {
 
 /** CodeMirror's own source misses the names that `import a.b as c` brings. */
 function importedNames(context) {
-  const word = context.matchBefore(/(?<![\w.])[A-Za-z_]\w*/);
-  if (!word || inText(context)) return null;
+  const word = context.matchBefore(/[\w.]+/);
+  if (!word || !/^[A-Za-z_]\w*$/.test(word.text) || inText(context)) return null;
   const options = [...imports(context.state.sliceDoc()).keys()].map((label) => ({ label }));
   return { from: word.from, options, validFor: WORD };
 }
@@ -50,7 +50,7 @@ function importedNames(context) {
 async function members(context) {
   const line = context.state.sliceDoc(context.state.doc.lineAt(context.pos).from, context.pos).slice(-200);
   const imported = line.match(/^\s*from\s+([\w.]+)\s+import\s+(?:[\w\s]+,\s*)*(\w*)$/);
-  const member = line.match(/(?<![\w.])([A-Za-z_][\w.]*)\.(\w*)$/) ?? line.match(/[)\]]()\.(\w*)$/);
+  const member = line.match(/(?:^|[^\w.])([A-Za-z_][\w.]*)\.(\w*)$/) ?? line.match(/[)\]]()\.(\w*)$/);
   if (!(imported || member) || inText(context)) return null;
   const [, owner, typed] = imported ?? member;
 

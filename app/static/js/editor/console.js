@@ -2,15 +2,9 @@
 
 import { el } from "../dom.js";
 import { gettext, ngettext } from "../messages.js";
+import { showGrid, variableList, visible } from "./values.js";
 
 let variablesOpen = true;
-
-/** Control characters, terminal escapes among them, become their visible symbols. */
-export function visible(text) {
-  const symbol = (character) => String.fromCharCode(0x2400 + character.charCodeAt(0));
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what this function looks for.
-  return text.replaceAll("\r\n", "\n").replace(/[\x00-\x08\x0b-\x1f]/g, symbol);
-}
 
 export function textBlock(...content) {
   return el("pre.console", { tabindex: 0 }, content);
@@ -21,8 +15,7 @@ export function showConsole({ console: pieces, figures }) {
   const blocks = [];
   for (const piece of pieces) {
     if (piece.kind === "figure") {
-      const alt = gettext("Figure %(number)s drawn by the program", { number: piece.figure + 1 });
-      blocks.push(el("img.picture", { src: figures[piece.figure], alt }));
+      blocks.push(showFigure(figures, piece.figure));
     } else if (piece.kind === "table") {
       blocks.push(showGrid(piece.table), el("p.aside", tableSize(piece.table.shape ?? [0, 0])));
     } else {
@@ -31,6 +24,10 @@ export function showConsole({ console: pieces, figures }) {
     }
   }
   return blocks.length ? el("div", blocks) : null;
+}
+
+export function showFigure(figures, index) {
+  return el("img.picture", { src: figures[index], alt: gettext("Figure %(number)s drawn by the program", { number: index + 1 }) });
 }
 
 function tableSize([height, width]) {
@@ -42,36 +39,5 @@ function tableSize([height, width]) {
 export function showVariables(glimpses) {
   if (!glimpses.length) return null;
   const attributes = { open: variablesOpen ? "" : undefined, ontoggle: ({ target }) => (variablesOpen = target.open) };
-  return el("details.fold", attributes, el("summary", gettext("Variables")), variableList(glimpses.map((glimpse) => [glimpse])));
-}
-
-/** Each entry is a glimpse and, in a trace, the one before it: null for a variable that is new. */
-export function variableList(entries) {
-  return el("dl.variables", entries.map(([glimpse, before = glimpse]) => {
-    const { name, type, shape, rows, text } = glimpse;
-    const touched = before !== glimpse;
-    const size = shape && variableSize(shape, rows);
-    const facts = [type, size, touched && (before ? gettext("changed") : gettext("new"))].filter(Boolean).join(" · ");
-    const value = rows ? showGrid(glimpse, before) : el(touched && before ? "span.changed" : "span", visible(text));
-    return el(touched ? "div.variable.touched" : "div.variable", el("dt", el("b", name), " ", facts), el("dd", value));
-  }));
-}
-
-function variableSize(shape, rows) {
-  if (!rows && shape.length === 1) return ngettext("%(count)s item", "%(count)s items", shape[0]);
-  const tuple = `(${shape.join(", ")}${shape.length === 1 ? "," : ""})`;
-  return gettext("shape %(tuple)s", { tuple });
-}
-
-function showGrid({ name, shape, rows, index, columns }, before) {
-  const [height, width] = shape?.length === 1 && !index ? [1, shape[0]] : (shape ?? []);
-  const more = () => el("td.more", "…");
-  const wider = width > (rows?.[0]?.length ?? width);
-  const cell = (text, row, column) => el(before?.rows && before.rows[row]?.[column] !== text ? "td.changed" : "td", visible(text));
-  const head = columns && el("thead", el("tr", el("td"), columns.map((label) => (label ? el("th", { scope: "col" }, label) : el("td"))), wider && more()));
-  const body = (rows ?? []).map((cells, row) =>
-    el("tr", index && el("th", { scope: "row" }, index[row]), cells.map((text, column) => cell(text, row, column)), wider && more()),
-  );
-  if (height > body.length && body.length) body.push(el("tr", [...body[0].children].map(more)));
-  return el("div.grid", { tabindex: 0, role: "group", "aria-label": name || gettext("Table") }, el("table", head, el("tbody", body)));
+  return el("details.fold", attributes, el("summary", gettext("Variables")), variableList(glimpses.map((glimpse) => ({ glimpse }))));
 }
