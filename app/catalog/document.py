@@ -31,7 +31,6 @@ _TIPS = (
     ("cannot start any token", f"a text cannot start with this character. {_QUOTE_IT}"),
     ("expected ',' or", f"the brackets do not pair up, or a text inside them needs quotes. {_QUOTE_IT}"),
     ("alphabetic or numeric", f"a text cannot start with * or &. {_QUOTE_IT}"),
-    ("end of stream", "a quotation mark is never closed"),
 )
 _UNCLOSED = {
     '"': 'the quotation mark " that opens on this line is never closed. End the text with another',
@@ -220,7 +219,7 @@ def _content_lines(lines: list[str], header: int, end: Any) -> int:
 
 def _explain(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
     problem = error.problem or ""
-    mark = error.context_mark if "end of stream" in problem or "expected ':'" in problem else error.problem_mark
+    mark = error.context_mark if "expected ':'" in problem else error.problem_mark
     number = min(mark.line if mark else 0, len(lines) - 1)
     if lines[number].lstrip(" ").startswith("\t"):
         return number + 1, "a tab is used for indentation. Use spaces"

@@ -25,6 +25,10 @@ class Opening:
     """Counted from 0, as in YAML's marks."""
 
 
+class _EndlessText(yaml.ScalarToken):
+    """A quoted text that runs into the end of the file or of its document."""
+
+
 def find(text: str, lines: list[str], failed_at: float = math.inf) -> Opening | None:
     """`failed_at` is the line at which reading failed, if it did. Nothing that opens below it can be the cause."""
     indents = [-1]
@@ -47,9 +51,11 @@ def find(text: str, lines: list[str], failed_at: float = math.inf) -> Opening | 
         elif isinstance(token, yaml.FlowSequenceEndToken | yaml.FlowMappingEndToken) and brackets:
             if _CLOSING[(bracket := brackets.pop()).sign] != token.id:
                 return bracket
+        elif isinstance(token, _EndlessText):
+            return Opening(token.style, line)
         elif isinstance(token, yaml.ScalarToken) and token.style in ("'", '"') and token.end_mark.line > line:
             end = token.end_mark
-            ends_badly = brackets and end.line < len(lines) and not _AFTER_A_TEXT.match(lines[end.line], end.column)
+            ends_badly = brackets and not _AFTER_A_TEXT.match(lines[end.line], end.column)
             if ends_badly or _first_line_outside(lines, line, indents[-1]) <= end.line:
                 return Opening(token.style, line)
     return None
@@ -62,7 +68,8 @@ def _tokens(text: str, lines: list[str]) -> Iterator[Any]:
     except yaml.MarkedYAMLError as error:
         start, end = error.context_mark, error.problem_mark
         if start and "quoted scalar" in (error.context or ""):
-            yield yaml.ScalarToken("", False, start, end, style=lines[start.line][start.column])
+            kind = _EndlessText if "found unexpected" in (error.problem or "") else yaml.ScalarToken
+            yield kind("", False, start, end, style=lines[start.line][start.column])
         else:
             yield yaml.ScalarToken("", True, end, end)
     except yaml.reader.ReaderError:

@@ -38,6 +38,8 @@ class Snapshot:
     """None for an array of numbers that has `cells`, since comparing them is quicker than a checksum."""
     cells: Any = None
     """A copy of an array or table."""
+    digest_of_cells: int | None = None
+    """The checksum of a table's copy, which pandas lays out alike however the table was built."""
     parts: list[Any] | dict[Any, Any] | None = None
     """The items or attributes. Each is an immutable value or a snapshot."""
 
@@ -62,9 +64,14 @@ def take(value: Any, earlier: Any, deadline: float, depth: int = _DEEPEST) -> An
     if snapshot.digest == earlier.digest:
         return earlier
     if depth and is_grid(value):
-        return _with_cells(snapshot, value, earlier)
-    if depth:
+        _with_cells(snapshot, value, earlier)
+    elif depth:
         snapshot.parts = _take_parts(value, earlier.parts, deadline, depth - 1)
+    if is_pandas(snapshot.cells):
+        snapshot.digest_of_cells = digest(snapshot.cells, deadline)
+    if _holds_the_same(earlier, snapshot):
+        earlier.digest = snapshot.digest
+        return earlier
     return snapshot
 
 
@@ -107,6 +114,17 @@ def changed_parts(earlier: Any, later: Any, value: Any, most: int = _SHOWN_PARTS
             inner = changed_parts(_at(old, key), new[key], parts[key], most // len(keys))
         found += [(path + rest, shown) for rest, shown in inner] or [(path, text)]
     return found
+
+
+def _holds_the_same(old: Snapshot, new: Snapshot) -> bool:
+    """A checksum also changes with how a value lies in memory, such as whether two equal items are one object."""
+    if new.digest_of_cells is not None:
+        return new.digest_of_cells == old.digest_of_cells
+    if new.kind not in (list, tuple, dict, set) or old.parts is None or new.parts is None:
+        return False
+    if len(old.parts) != len(new.parts) or any(True for _ in _differing_keys(old.parts, new.parts)):
+        return False
+    return new.kind is not dict or all(map(_is_same, old.parts, new.parts))
 
 
 def _with_cells(snapshot: Snapshot, value: Any, earlier: Snapshot) -> Snapshot:

@@ -130,3 +130,12 @@ def test_a_lesson_goes_home_as_a_notebook_that_runs_with_its_data(site, one_step
     nbformat.validate(notebook)
     assert run("\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")).stdout == "42\n"
     assert "attachment:image-1" in notebook.cells[2].source
+
+
+def test_an_image_in_a_courses_summary_is_served_and_no_other_file_is(site, one_step):
+    site.add("", "c/cover.png").write_bytes(PNG)
+    site.add("summary: '![A cover](cover.png) ![Not an image](01-l.yaml)'", "c/course.yaml")
+    learner = one_step("read", text="Hello")
+    assert 'src="/media/c/cover.png"' in learner.get("/").text
+    assert learner.get("/media/c/cover.png").data == PNG
+    assert learner.get("/media/c/01-l.yaml").status_code == 404

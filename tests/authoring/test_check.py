@@ -70,6 +70,8 @@ def test_a_sound_lesson_has_no_problems(problems):
         ({"kind": "read", "text": "[a](/learn/c/nothing)"}, "leads nowhere"),
         ({"kind": "read", "hints": ["$\\frac{a$"]}, "formula"),
         ({"kind": "read", "text": "$\\alhpa$"}, "formula"),
+        ({"kind": "read", "text": "$$a &= b$$"}, "An & stands outside"),
+        ({"kind": "read", "text": "So \\sqrt{2} it is."}, "outside any formula"),
         ({"kind": "read", "text": "![](a.png)"}, "no alt text"),
     ],
 )
@@ -151,3 +153,10 @@ def test_the_examples_in_the_authors_guide_are_sound(tmp_path, runners):
     catalog = Catalog(tmp_path)
     assert len(examples) >= 10
     assert catalog.problems() + check_lessons(catalog.courses()[0].ordered, catalog, Settings(), runners) == []
+
+
+def test_a_courses_summary_is_checked_like_a_lessons_text(problems, tmp_path):
+    write(tmp_path / "c/course.yaml", "title: C\nsummary: See ![a map](map.png) and $a & b$.")
+    found = problems(SOUND)
+    assert [(problem.file.name, problem.line) for problem in found] == [("course.yaml", 2)] * 2
+    assert all(words in " ".join(problem.message for problem in found) for words in ("map.png", "cannot be drawn"))
