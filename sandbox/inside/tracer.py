@@ -113,6 +113,8 @@ class Tracer:
     def _record(self, call: _Call, frame: FrameType, event: str, value: Any = None) -> None:
         if len(self._frames) >= MOST_FRAMES or self._bytes + self._watcher.bytes > _MOST_BYTES:
             self._stop_as_full()
+        if self._frames and self._frames[-1]["event"] == "end":
+            self._frames.pop()  # The author's last lines run apart from the learner's, but are one program with them.
         own = [] if frame.f_code.co_name == "<module>" else glimpses.variables(frame.f_locals)
         if event in _VALUE_NAMES:
             own.append((_VALUE_NAMES[event], value))

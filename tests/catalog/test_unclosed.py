@@ -19,7 +19,7 @@ CLOSED = [
     "{a: 1, b: [2]§}",
     "{a: 1, b: [2§]}",
 ]
-OTHERS = ["plain", "it's [1] or {2}", 'say "hi"', "|\n      print('a', \"#b\", x[1])\n      re.match('\\d')", "a]", "5'"]
+OTHERS = ["plain", "it's [1] or {2}", 'say "hi"', "|\n      print('a', \"#b\", x[1])\n      re.match('\\d')", "a] b", "5'"]
 entries = st.lists(st.sampled_from(CLOSED + OTHERS), max_size=5)
 
 

@@ -130,3 +130,8 @@ def test_each_step_counts_the_figures_shown_so_far(trace):
 def test_tracing_neither_uses_up_an_iterator_nor_keeps_an_object_alive(trace):
     source = "class A:\n    def __del__(self): print('gone')\nx = [A()]\nn = iter([1, 2])\nx.pop()\nprint(list(n))"
     assert trace(source)[1].stdout == "gone\n[1, 2]\n"
+
+
+def test_a_program_ends_once_even_if_the_authors_lines_follow(run):
+    recorded = observations.read(run("x = 1", after="print(x)", trace_from=1)).trace
+    assert [(frame.event, frame.line) for frame in recorded.frames] == [("line", 1), ("line", 2), ("end", 2)]
