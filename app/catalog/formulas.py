@@ -59,7 +59,8 @@ def to_mathml(latex: str, *, inline: bool) -> str:
         _mend_text(element)
         _mend_parts(element)
         _break_lines(element)
-        _move_rules_to_cells(element)
+    for table in math.iter("mtable"):
+        _move_rules_to_cells(table)
     return tostring(math, encoding="unicode", short_empty_elements=False)
 
 

@@ -48,6 +48,12 @@ def test_a_power_has_one_base(base):
     assert [len(power) for power in drawn(f"${base}^2$").iter("msup")] == [2]
 
 
+def test_the_rules_of_an_array_are_on_its_cells():
+    cells = drawn(r"$$\begin{array}{r|l} a & b \\ \hline c & d \end{array}$$").iter("mtd")
+    rules = [(cell.get("columnlines"), cell.get("rowlines")) for cell in cells]
+    assert rules == [("solid", "solid"), (None, "solid"), ("solid", None), (None, None)]
+
+
 def test_bold_and_script_letters_are_characters_of_their_own():
     text = "".join(drawn(r"$\boldsymbol\theta \mathbf{xy} \mathbb R \mathcal L$").itertext())
     assert text == "\U0001d73d\U0001d431\U0001d432\u211d\u2112"
