@@ -79,7 +79,9 @@ def _in_known_terms(latex: str) -> str:
             close(rf"\end{{{name}}}")
             return _ENVIRONMENTS[name][1] + "}"
         if token["text"]:
-            return token["text"] + _FORMULA_IN_TEXT.sub(lambda inner: f"}}{inner[1]}{token['text']}", token["words"]) + "}"
+            return (
+                token["text"] + _FORMULA_IN_TEXT.sub(lambda inner: f"}}{inner[1]}{token['text']}", token["words"]) + "}"
+            )
         if token[0] == "{":
             awaited.append("}")
         elif token[0] == "}":

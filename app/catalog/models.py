@@ -139,7 +139,9 @@ class Course:
     @cached_property
     def images(self) -> frozenset[str]:
         """Paths, relative to the course, of the images that its summary shows."""
-        return frozenset(name for name in prose.images(self.spec.summary) if name.lower().endswith(files.IMAGE_SUFFIXES))
+        return frozenset(
+            name for name in prose.images(self.spec.summary) if name.lower().endswith(files.IMAGE_SUFFIXES)
+        )
 
     @cached_property
     def ordered(self) -> list[Lesson]:

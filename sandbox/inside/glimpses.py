@@ -101,13 +101,14 @@ def _table(value: Any, rows: int, columns: int, changed: Mask | None) -> dict[st
     table = value if value.ndim == 2 else value.to_frame("" if value.name is None else value.name)
     view = _view(table.shape, rows, columns, changed)
     # Cells are read by column, because a row would bring them all to one type and so change their digits.
-    arrays = [table.iloc[:, column].array for column in view["column_numbers"]]
-    labels = table.columns[view["column_numbers"]]
+    shown = table.take(view["row_numbers"]).take(view["column_numbers"], axis=1)
+    arrays = [column.array for _, column in shown.items()]
+    labels = shown.columns
     return {
         **view,
         "shape": list(value.shape),
-        "rows": [[cell_text(array[row], quoted=False) for array in arrays] for row in view["row_numbers"]],
-        "index": [cell_text(label, quoted=False) for label in table.index[view["row_numbers"]]],
+        "rows": [[cell_text(array[row], quoted=False) for array in arrays] for row in range(len(shown))],
+        "index": [cell_text(label, quoted=False) for label in shown.index],
         "columns": [""] if value.ndim == 1 and value.name is None else [cell_text(x, quoted=False) for x in labels],
     }
 

@@ -58,6 +58,8 @@ def is_pandas(value: object) -> bool:
 def _repr(value: Any, room: int, around: tuple[int, ...]) -> str:
     """`around` has the ids of the containers that the value lies in, since a list can hold itself."""
     kind = type(value)
+    if kind is float or (kind is int and value.bit_length() <= 64):
+        return repr(value)
     enough = max(room, _LEAST_ROOM)
     if kind in (str, bytes):
         return repr(value[:enough]) + ELLIPSIS * (len(value) > enough)

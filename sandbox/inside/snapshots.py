@@ -18,10 +18,11 @@ from sandbox.inside.glimpses import Mask, is_grid
 from sandbox.inside.short_repr import ELLIPSIS, is_pandas, short_repr
 from sandbox.protocol import MIB, storable
 
-IMMUTABLE = frozenset({int, float, complex, bool, str, bytes, type(None)})
+IMMUTABLE = frozenset({int, float, complex, bool, str, bytes, type(None), np.bool_, np.int64, np.float64})
 
 _MOST_COPIED_BYTES = 96 * MIB
 """Copies count against the run's memory. An array that does not fit is known by its checksum alone."""
+_SMALL_BYTES = MIB // 16
 _MOST_ITEMS = 1_000_000
 _MOST_OBJECTS = 10_000
 _MOST_OPENED_OBJECTS = 200
@@ -132,7 +133,7 @@ def _with_cells(snapshot: Snapshot, value: Any, earlier: Snapshot) -> Snapshot:
     # Both copies are alive while they are compared, so there must be room for the next one too.
     if sum(_copied_bytes.values()) - _copied_bytes.get(earlier, 0) + 2 * size <= _MOST_COPIED_BYTES:
         snapshot.cells = value.copy() if is_pandas(value) else np.array(value)
-        if size > MIB // 16:
+        if size > _SMALL_BYTES:
             _copied_bytes[snapshot] = size
     return snapshot
 
@@ -166,7 +167,9 @@ def _take_parts(value: Any, earlier: Any, deadline: float, depth: int) -> list[A
 
 
 def _is_plain_key(key: Any) -> bool:
-    return type(key) in IMMUTABLE or isinstance(key, np.generic) or (type(key) is tuple and all(map(_is_plain_key, key)))
+    return (
+        type(key) in IMMUTABLE or isinstance(key, np.generic) or (type(key) is tuple and all(map(_is_plain_key, key)))
+    )
 
 
 def _at(parts: Any, key: Any) -> Any:
@@ -187,7 +190,9 @@ def _differing_keys(old: Any, new: Any) -> Iterator[Any]:
 def _path(value: Any, key: Any) -> str:
     if isinstance(value, set | frozenset):
         return "+"
-    return f"[{short_repr(key, _PART_LENGTH)}]" if isinstance(value, list | tuple | deque | dict) else storable(f".{key}")
+    return (
+        f"[{short_repr(key, _PART_LENGTH)}]" if isinstance(value, list | tuple | deque | dict) else storable(f".{key}")
+    )
 
 
 def _part_text(part: Any) -> str:
@@ -198,13 +203,15 @@ def _is_same(one: Any, other: Any) -> bool:
     """Unlike `==`, this tells 1 from 1.0 and 0.0 from -0.0, and takes NaN to be itself."""
     if one is other or type(one) is not type(other):
         return one is other
-    if type(one) in (int, str, bytes):
+    if type(one) in (int, str, bytes, np.int64):
         return bool(one == other)
     return not isinstance(one, Snapshot) and repr(one) == repr(other)
 
 
 def _has_same_numbers(old: Any, new: Any) -> bool:
-    return bool(old.shape == new.shape and old.dtype == new.dtype and not _differing_bits(old, new).any())
+    if old.shape != new.shape or old.dtype != new.dtype:
+        return False
+    return bool(old.tobytes() == new.tobytes()) if new.nbytes < _SMALL_BYTES else not _differing_bits(old, new).any()
 
 
 def _differing_bits(old: Any, new: Any) -> Any:
@@ -220,5 +227,8 @@ def _differing(old: Any, new: Any) -> Mask:
     if old.dtype == new.dtype and not new.dtype.hasobject:
         changed[shared] = _differing_bits(old, new)
     else:
-        changed[shared] = ~np.frompyfunc(_is_same, 2, 1)(old.astype(object), new.astype(object)).astype(bool)
+        old, new = old.astype(object), new.astype(object)
+        suspects = np.frompyfunc(operator.is_not, 2, 1)(old, new).astype(bool)
+        suspects[suspects.copy()] = ~np.frompyfunc(_is_same, 2, 1)(old[suspects], new[suspects]).astype(bool)
+        changed[shared] = suspects
     return changed

@@ -4,13 +4,12 @@ import inspect
 import itertools
 import linecache
 import opcode
-import re
 import sys
 from collections.abc import Callable
 from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
-from sandbox.inside import glimpses
+from sandbox.inside import glimpses, line_effects
 from sandbox.inside.errors import MAIN
 from sandbox.inside.short_repr import ELLIPSIS, TEXT_LENGTH
 from sandbox.inside.watcher import Scope, Watcher
@@ -21,7 +20,6 @@ _MOST_BYTES = 1_500_000
 _DEEPEST = 20
 _INLINE = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 _VALUE_NAMES = {"return": "return value", "yield": "yielded value"}
-_WORD = re.compile(r"\w+")
 
 
 class _Call:
@@ -30,7 +28,7 @@ class _Call:
     def __init__(self, number: int, on_event: Callable[["_Call", FrameType, str, Any], None]) -> None:
         self.number = number
         self.variables: Scope = {}
-        self.line = 0
+        self.line = line_effects.Line()
         self.exception = ""
         """The last exception that was raised in the call, or that reached it."""
         self.thrown_at: tuple[int, int] | None = None
@@ -115,13 +113,16 @@ class Tracer:
             self._stop_as_full()
         if self._frames and self._frames[-1]["event"] == "end":
             self._frames.pop()  # The author's last lines run apart from the learner's, but are one program with them.
-        own = [] if frame.f_code.co_name == "<module>" else glimpses.variables(frame.f_locals)
+        names = {} if frame.f_code.co_name == "<module>" else frame.f_locals
+        own = glimpses.variables(names)
         if event in _VALUE_NAMES:
             own.append((_VALUE_NAMES[event], value))
-        likely = None if event == "end" else set(_WORD.findall(linecache.getline(MAIN, call.line)))
-        call.line = frame.f_lineno
-        call.variables = self._watcher.look(own, call.variables, likely)
-        self._globals = self._watcher.look(glimpses.variables(frame.f_globals), self._globals, likely)
+        # If another call has had steps meanwhile, the line's own text does not tell all that has happened.
+        ran_alone = bool(self._frames) and self._frames[-1]["call"] == call.number and event == "line"
+        after = None if event == "end" else call.line if ran_alone else line_effects.Line(call.line.names)
+        call.line = line_effects.describe(linecache.getline(MAIN, frame.f_lineno), names, frame.f_globals)
+        call.variables = self._watcher.look(own, call.variables, after)
+        self._globals = self._watcher.look(glimpses.variables(frame.f_globals), self._globals, after)
         watched = [*call.variables.values(), *self._globals.values()]
         step = {
             "event": event,

@@ -6,17 +6,18 @@ values are the first to go without, and a step lists those that it has not compa
 
 import contextlib
 import json
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from time import thread_time
 from typing import Any
 
 from sandbox.inside import glimpses, snapshots
+from sandbox.inside.line_effects import Line
 from sandbox.inside.short_repr import ELLIPSIS
 
 _BUDGET_SECONDS = 1.5
 _SECONDS_FOR_ONE_VALUE = 0.4
-_KEPT_FOR_LIKELY_CHANGES = 1.0
+_KEPT_FOR_LIKELY_CHANGES = 1.35
 """Once only this many seconds are left, a costly value is compared only after a line that names it."""
 _KEPT_FOR_SMALL_VALUES = 0.2
 _AFFORDABLE_LOOKS = 500
@@ -46,18 +47,20 @@ class Watcher:
         self._seconds_left = _BUDGET_SECONDS
         self._costs: dict[tuple[str, type], float] = {}
 
-    def look(self, variables: Iterable[tuple[str, Any]], before: Scope, likely: Container[str] | None) -> Scope:
-        """`likely` has the names that the last line used. None, at a program's end, has every value compared."""
-        return {name: self._look_at(name, value, before.get(name), likely) for name, value in variables}
+    def look(self, variables: Iterable[tuple[str, Any]], before: Scope, after: Line | None) -> Scope:
+        """`after` is None at the program's end, where every value is compared."""
+        return {name: self._look_at(name, value, before.get(name), after) for name, value in variables}
 
-    def _look_at(self, name: str, value: Any, before: Watched | None, likely: Container[str] | None) -> Watched:
+    def _look_at(self, name: str, value: Any, before: Watched | None, after: Line | None) -> Watched:
         if type(value) in snapshots.IMMUTABLE:
             if before and before.snapshot is value:
                 return before
             return self._compare(name, value, before)
-        kept = _KEPT_FOR_SMALL_VALUES if likely is None or name in likely else _KEPT_FOR_LIKELY_CHANGES
+        if before and after and after.is_arithmetic and before.identity == id(value):
+            return before
+        kept = _KEPT_FOR_SMALL_VALUES if after is None or name in after.names else _KEPT_FOR_LIKELY_CHANGES
         cost = self._costs.get((name, type(value)), 0)
-        is_last_chance = likely is None and self._seconds_left > -_SECONDS_FOR_ONE_VALUE
+        is_last_chance = after is None and self._seconds_left > -_SECONDS_FOR_ONE_VALUE
         if not is_last_chance and self._seconds_left < min(kept, cost * _AFFORDABLE_LOOKS):
             return self._without_comparing(name, value, before)
         started = thread_time()

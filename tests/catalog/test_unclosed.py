@@ -19,7 +19,14 @@ CLOSED = [
     "{a: 1, b: [2]§}",
     "{a: 1, b: [2§]}",
 ]
-OTHERS = ["plain", "it's [1] or {2}", 'say "hi"', "|\n      print('a', \"#b\", x[1])\n      re.match('\\d')", "a] b", "5'"]
+OTHERS = [
+    "plain",
+    "it's [1] or {2}",
+    'say "hi"',
+    "|\n      print('a', \"#b\", x[1])\n      re.match('\\d')",
+    "a] b",
+    "5'",
+]
 entries = st.lists(st.sampled_from(CLOSED + OTHERS), max_size=5)
 
 
@@ -48,7 +55,7 @@ def test_a_missing_closing_sign_is_reported_where_it_opened(tmp_path_factory, ab
     start, end = broken.split("§")
     problem = refusal(folder, lesson([*above, start + end[1:], *below]).replace("§", ""))
     assert problem.line == lesson(above).count("\n") + 1
-    assert f"{ ({']': '[', '}': '{'}).get(end[0], end[0]) } that opens on this line is never closed" in problem.message
+    assert f"{({']': '[', '}': '{'}).get(end[0], end[0])} that opens on this line is never closed" in problem.message
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,11 @@ keys = st.integers() | letters | st.floats(allow_nan=False) | st.tuples(st.integ
 values = st.recursive(
     scalars | st.binary(max_size=8) | st.integers(-(10**300), 10**300) | st.text("ab ", max_size=300),
     lambda inner: (
-        st.lists(inner) | st.lists(inner).map(tuple) | st.dictionaries(keys, inner) | st.sets(keys) | st.frozensets(keys)
+        st.lists(inner)
+        | st.lists(inner).map(tuple)
+        | st.dictionaries(keys, inner)
+        | st.sets(keys)
+        | st.frozensets(keys)
     ),
     max_leaves=40,
 )

@@ -135,3 +135,18 @@ def test_tracing_neither_uses_up_an_iterator_nor_keeps_an_object_alive(trace):
 def test_a_program_ends_once_even_if_the_authors_lines_follow(run):
     recorded = observations.read(run("x = 1", after="print(x)", trace_from=1)).trace
     assert [(frame.event, frame.line) for frame in recorded.frames] == [("line", 1), ("line", 2), ("end", 2)]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def len(n): x.append(n)\nlen(1)",
+        "y = x\ny += [1]",
+        "y = x\ny = y.append(1)",
+        "y = map(x.append, [1])\nfor y in y: pass",
+        "max = x.append\nmax(1)",
+    ],
+)
+def test_a_change_is_seen_at_once_on_a_line_that_does_not_name_the_variable(trace, source):
+    recorded, _ = trace(f"x = []\n{source}\npass")
+    assert recorded.glimpses[recorded.frames[-2].globals[0]].text == "[1]"
