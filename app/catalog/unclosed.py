@@ -35,25 +35,25 @@ def find(text: str, lines: list[str], failed_at: float = math.inf) -> Opening | 
     brackets: list[Opening] = []
     outside_at = math.inf
     for token in _tokens(text, lines):
-        line = token.start_mark.line
+        kind, line = type(token), token.start_mark.line
         if len(brackets) > _DEEPEST or (line > failed_at and not brackets):
             return None
-        if brackets and (line >= max(outside_at, failed_at) or isinstance(token, yaml.StreamEndToken)):
+        if brackets and (line >= max(outside_at, failed_at) or kind is yaml.StreamEndToken):
             return [bracket for bracket in brackets if bracket.line < outside_at][-1]
-        if isinstance(token, yaml.BlockMappingStartToken | yaml.BlockSequenceStartToken):
+        if kind in (yaml.BlockMappingStartToken, yaml.BlockSequenceStartToken):
             indents.append(token.start_mark.column)
-        elif isinstance(token, yaml.BlockEndToken):
+        elif kind is yaml.BlockEndToken:
             indents.pop()
-        elif isinstance(token, yaml.FlowSequenceStartToken | yaml.FlowMappingStartToken):
+        elif kind in (yaml.FlowSequenceStartToken, yaml.FlowMappingStartToken):
             if not brackets:
                 outside_at = _first_line_outside(lines, line, indents[-1])
             brackets.append(Opening(token.id, line))
-        elif isinstance(token, yaml.FlowSequenceEndToken | yaml.FlowMappingEndToken) and brackets:
+        elif kind in (yaml.FlowSequenceEndToken, yaml.FlowMappingEndToken) and brackets:
             if _CLOSING[(bracket := brackets.pop()).sign] != token.id:
                 return bracket
-        elif isinstance(token, _EndlessText):
+        elif kind is _EndlessText:
             return Opening(token.style, line)
-        elif isinstance(token, yaml.ScalarToken) and token.style in ("'", '"') and token.end_mark.line > line:
+        elif kind is yaml.ScalarToken and token.style in ("'", '"') and token.end_mark.line > line:
             end = token.end_mark
             ends_badly = brackets and not _AFTER_A_TEXT.match(lines[end.line], end.column)
             if ends_badly or _first_line_outside(lines, line, indents[-1]) <= end.line:

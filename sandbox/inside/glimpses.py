@@ -119,8 +119,8 @@ def _view(shape: tuple[int, int], rows: int, columns: int, changed: Mask | None)
     if changed is None:
         return {"row_numbers": list(range(min(height, rows))), "column_numbers": list(range(min(width, columns)))}
     changed = changed.reshape(shape)
-    shown_rows = _around(changed.any(axis=1), rows)
-    shown_columns = _around(changed[shown_rows].any(axis=0), columns)
+    shown_rows = _around(np.logical_or.reduce(changed, axis=1), rows)
+    shown_columns = _around(np.logical_or.reduce(changed[shown_rows], axis=0), columns)
     marked = np.argwhere(changed[shown_rows][:, shown_columns]).tolist()
     return {"row_numbers": shown_rows, "column_numbers": shown_columns, "changed_cells": marked}
 

@@ -18,7 +18,7 @@ _WHOLE_DIGITS = 12
 _KEPT_DIGITS = 6
 _MOST_BITS = 1_000_000
 
-_BRACKETS = {
+_BRACKETS: dict[type, tuple[str, str]] = {
     list: ("[", "]"),
     tuple: ("(", ")"),
     dict: ("{", "}"),

@@ -30,7 +30,7 @@ number_types = st.sampled_from(["float64", "float32", "float16", "int64", "uint6
 
 
 def is_faithful(shown, whole):
-    """Whether `shown` is `whole` with an ellipsis for each part that is left out. A cut text closes its quotes first."""
+    """Whether `shown` is `whole` with an ellipsis for each part left out. A cut text closes its quotes first."""
     pieces = re.split("'?…", shown)
     return re.fullmatch(".+".join(map(re.escape, pieces)), whole, re.DOTALL) is not None
 
