@@ -4,118 +4,116 @@ A roster never claims an account that its teacher did not make, whatever the nam
 else's, the student gets another.
 """
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
-from app.accounts import passwords, usernames
+from app.accounts import usernames
 from app.accounts.models import Learner
-from app.classes import members
-from app.classes.members import Student
+from app.classes import matching, members, roster_accounts
+from app.classes.matching import Match
 from app.classes.models import Class, Member
-from app.classes.roster_file import Entry
-from app.classes.texts import plain
+from app.classes.roster.entries import Entry
+from app.classes.texts import fingerprint
 from app.storage.database import now
+from app.text.messages import ngettext
+from app.text.refusals import ConflictError
 
 
 @dataclass(frozen=True)
 class Placement:
     entry: Entry
-    username: str
-    known: Student | None
+    match: Match | None
     """None where an account has to be made."""
-    in_class: bool
+
+    @property
+    def key(self) -> str:
+        """Names the match, so that an answer about one account is never taken for an answer about another."""
+        return f"{self.entry.line}-{self.match.student.id}" if self.match else ""
 
 
-def place(
-    connection: Connection, class_: Class, entries: Sequence[Entry], strangers: Set[int] = frozenset()
-) -> list[Placement]:
-    """`strangers` are the lines of those whom the teacher knows to be nobody in the class."""
+@dataclass(frozen=True)
+class Decisions:
+    """What the teacher has said in the preview."""
+
+    left_out: Set[int]
+    """By line."""
+    is_them: Mapping[str, bool]
+    """By the key of the placement."""
+
+
+def place(connection: Connection, class_: Class, entries: Sequence[Entry]) -> list[Placement]:
     seats = Member.class_id == class_.id
-    not_turned_away = Member.on_roster | (Member.state != "removed")
-    here = _match(entries, members.students(connection, seats, not_turned_away), same_class=True)
-    here = {line: student for line, student in here.items() if line not in strangers}
-    rest = [entry for entry in entries if entry.line not in here]
+    here = members.students(connection, seats, Member.on_roster | (Member.state != "removed"))
     others = Learner.created_by == class_.owner_id, Learner.id.not_in(select(Member.learner_id).where(seats))
-    known = here | _match(rest, members.students(connection, *others, Member.on_roster.is_(True)), same_class=False)
-    fresh = iter(usernames.free(connection, [_wish(entry) for entry in entries if entry.line not in known]))
-    return [
-        Placement(entry, student.username if student else next(fresh), student, entry.line in here)
-        for entry in entries
-        for student in [known.get(entry.line)]
+    matches = matching.match(entries, here, members.students(connection, *others, Member.on_roster.is_(True)))
+    return [Placement(entry, matches.get(entry.line)) for entry in entries]
+
+
+def version(placements: Sequence[Placement]) -> str:
+    """It changes whenever the preview would show other students, or take them for others."""
+    return fingerprint(
+        [
+            (
+                vars(one.entry),
+                one.match and (one.key, one.match.student.version, one.match.student.state, one.match.doubts),
+            )
+            for one in placements
+        ]
+    )
+
+
+def decide(placements: Sequence[Placement], decisions: Decisions) -> list[Placement]:
+    """Those to enrol. It refuses while a doubtful match has no answer."""
+    chosen = [
+        replace(one, match=None) if decisions.is_them.get(one.key) is False else one
+        for one in placements
+        if one.entry.line not in decisions.left_out
     ]
+    if unanswered := sum(bool(one.match and one.match.doubts and one.key not in decisions.is_them) for one in chosen):
+        raise ConflictError(
+            ngettext(
+                "Nobody is enrolled yet. Say first whether %(count)s student is the one that Rung knows.",
+                "Nobody is enrolled yet. Say first whether %(count)s students are the ones that Rung knows.",
+                unanswered,
+            )
+        )
+    return chosen
+
+
+def new_usernames(connection: Connection, placements: Sequence[Placement]) -> dict[int, str]:
+    """By line, for those who need an account. A family's address makes nobody's username."""
+    addresses = Counter(one.entry.email.casefold() for one in placements)
+    wishes = {
+        entry.line: roster_accounts.wished_username(
+            entry.label, entry.email if addresses[entry.email.casefold()] == 1 else "", entry.username
+        )
+        for entry in (one.entry for one in placements if not one.match)
+    }
+    return dict(zip(wishes, usernames.free(connection, list(wishes.values())), strict=True))
 
 
 def enrol(connection: Connection, class_: Class, placements: Sequence[Placement]) -> list[int]:
     """Gives the accounts that it made. For those who are in the class already, it brings the details up to date."""
-    accounts = [
-        {"username": placement.username, "username_key": passwords.username_key(placement.username)}
-        for placement in placements
-        if not placement.known
-    ]
-    made: dict[str | None, int] = {}
-    if accounts:
-        new = (
-            insert(Learner).values(created_at=now(), created_by=class_.owner_id).returning(Learner.username, Learner.id)
-        )
-        made.update(connection.execute(new, accounts).all())
-    seats = []
+    names = new_usernames(connection, placements)
+    made = roster_accounts.create(connection, class_.owner_id, list(names.values()))
+    seats, changes = [], []
     for placement in placements:
-        entry, known = placement.entry, placement.known
-        details = {"name": entry.name, "number": entry.number, "email": entry.email}
-        if known and placement.in_class:
-            details = {key: value or getattr(known, key) for key, value in details.items()}
-            seat = Member.class_id == class_.id, Member.learner_id == known.id
-            connection.execute(update(Member).where(*seat).values(on_roster=True, state="in", **details))
+        entry, match = placement.entry, placement.match
+        details = {"name": entry.name, "number": entry.number, "email": entry.email, "roster_username": entry.username}
+        if match and match.in_class:
+            kept = {key: value or getattr(match.student, key) for key, value in details.items()}
+            changes.append({"student": match.student.id, **kept})
         else:
-            seats.append({"learner_id": known.id if known else made[placement.username], **details})
+            name = entry.name or (match.student.name if match else entry.label)
+            seats.append(
+                {**details, "name": name, "learner_id": match.student.id if match else made[names[entry.line]]}
+            )
+    if changes:
+        seat = Member.class_id == class_.id, Member.learner_id == bindparam("student")
+        connection.execute(update(Member).where(*seat).values(on_roster=True, state="in"), changes)
     if seats:
         connection.execute(insert(Member).values(class_id=class_.id, on_roster=True, joined_at=now()), seats)
     return list(made.values())
-
-
-def _match(entries: Sequence[Entry], students: Sequence[Student], *, same_class: bool) -> dict[int, Student]:
-    """By the entry's line. Surer signs go first, and each student is matched once."""
-    bearers: defaultdict[tuple[int, str], list[Student]] = defaultdict(list)
-    for student in students:
-        for sign in _signs(student, same_class=same_class):
-            bearers[sign].append(student)
-    matched: dict[int, Student] = {}
-    taken: set[int] = set()
-    signs = [(sign, entry) for entry in entries for sign in _signs(entry, same_class=same_class)]
-    for sign, entry in sorted(signs, key=lambda pair: pair[0][0]):
-        free = (student for student in bearers[sign] if student.id not in taken and not _differ(entry, student))
-        if entry.line not in matched and (found := next(free, None)):
-            matched[entry.line] = found
-            taken.add(found.id)
-    return matched
-
-
-def _signs(person: Entry | Student, *, same_class: bool) -> Iterator[tuple[int, str]]:
-    """Across classes a name alone proves nothing, and neither does a number or a username without it."""
-    name = " ".join(sorted(_name_parts(person)))
-    also = "" if same_class else f" {name}"
-    signs = (person.email, ""), (person.number, also), (person.username, also), (name if same_class else "", "")
-    return ((rank, sign.casefold() + rest) for rank, (sign, rest) in enumerate(signs) if sign)
-
-
-def _differ(entry: Entry, student: Student) -> bool:
-    """A detail may have been corrected, or a number given to somebody else. What agrees has to outweigh the rest."""
-    ours, theirs = _name_parts(entry), _name_parts(student)
-    weight = (ours == theirs) - ours.isdisjoint(theirs) + 2 * (entry.username.casefold() == student.username.casefold())
-    for one, other, if_equal in ((entry.number, student.number, 1), (entry.email, student.email, 2)):
-        if one and other:
-            weight += if_equal if one.casefold() == other.casefold() else -1
-    return weight <= 0
-
-
-def _name_parts(person: Entry | Student) -> set[str]:
-    """Without their order: "Doe, Jo" is "Jo Doe"."""
-    return set(re.findall(r"\w+", plain(person.name))) or {person.name}
-
-
-def _wish(entry: Entry) -> str:
-    return entry.username or entry.email.partition("@")[0] or ".".join(re.findall(r"\w+", plain(entry.name)))

@@ -1,9 +1,9 @@
 """Classes and their members."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from sqlalchemy import ForeignKey, String
+from sqlalchemy import JSON, ForeignKey, String
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.accounts.models import Learner, LearnerId
@@ -44,6 +44,10 @@ class Member(Model):
     """Whether the teacher has said who this is. If not, the name is the student's own word."""
     state: Mapped[Literal["in", "waiting", "removed"]] = mapped_column(String, default="in")
     """A removed member's row stays, so that a later roster finds their account again."""
+    roster_username: Mapped[str] = mapped_column(default="", server_default="")
+    """The username that the roster gives, which the account may not have been able to get."""
+    takeover: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """If they took a roster's place with an account of their own, what it takes to undo that."""
 
 
 IS_IN = Member.state == "in"

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select
 
-from app.accounts import links
+from app.accounts import links, passwords
 from app.accounts.models import Learner, Link
 from app.classes.members import UNUSED, students
-from app.classes.models import IS_IN, Class, Member
-from app.text.messages import gettext
-from app.text.refusals import ConflictError
+from app.classes.models import IS_IN, Member
+from app.classes.texts import name_parts
+from app.storage.database import now
 
 
 def drop_unused(connection: Connection, class_id: int, *which: ColumnElement[bool]) -> None:
@@ -37,24 +37,17 @@ def has_free_seats(connection: Connection, learner_id: int) -> bool:
     return bool(students(connection, Learner.id == learner_id, UNUSED))
 
 
-def classes_of(connection: Connection, learner_id: int) -> list[Class]:
-    """Every class that has a row for the learner, whatever its state."""
-    query = select(Class).join(Member).where(Member.learner_id == learner_id).order_by(Class.id)
-    return [Class(**row) for row in connection.execute(query).mappings()]
+def create(connection: Connection, teacher_id: int, names: Sequence[str]) -> dict[str | None, int]:
+    """Makes an account for each of these free usernames, and gives its id."""
+    if not names:
+        return {}
+    new = insert(Learner).values(created_at=now(), created_by=teacher_id).returning(Learner.username, Learner.id)
+    accounts = [{"username": name, "username_key": passwords.username_key(name)} for name in names]
+    return dict(connection.execute(new, accounts).all())
 
 
-def take_seats(connection: Connection, stand_in: int, learner_id: int, class_ids: Sequence[int]) -> None:
-    """In these classes, a student who has an account takes the place of the one that a roster made for them."""
-    if not has_free_seats(connection, stand_in):
-        raise ConflictError(gettext("This link is for an account that is in use. Choose a password to enter it."))
-    own = Member.learner_id == learner_id, Member.class_id.in_(class_ids)
-    if seated := students(connection, *own, Member.on_roster.is_(True)):
-        raise ConflictError(
-            gettext("You are on this class's roster already, as %(name)s. This is another's link.", name=seated[0].name)
-        )
-    connection.execute(delete(Member).where(*own))
-    theirs = Member.learner_id == stand_in, Member.class_id.in_(class_ids)
-    connection.execute(update(Member).where(*theirs).values(learner_id=learner_id))
+def wished_username(name: str, email: str, username: str) -> str:
+    return username or email.partition("@")[0] or ".".join(name_parts(name))
 
 
 def drop_if_in_no_class(connection: Connection, stand_in: int) -> None:

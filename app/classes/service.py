@@ -8,7 +8,7 @@ from app.classes import clock, roster_accounts
 from app.classes.models import IS_IN, Class, Member
 from app.classes.texts import checked_text
 from app.text.messages import gettext
-from app.text.refusals import InvalidError, NotAllowedError, NotFoundError
+from app.text.refusals import ConflictError, InvalidError, NotAllowedError, NotFoundError
 
 _CODE_LENGTH = 12
 
@@ -26,8 +26,10 @@ def change(connection: Connection, class_id: int, name: str, time_zone: str) -> 
     connection.execute(update(Class).where(Class.id == class_id).values(_checked(name, time_zone)))
 
 
-def set_joining(connection: Connection, class_id: int, *, is_open: bool) -> None:
-    """Opening always makes a new link."""
+def set_joining(connection: Connection, class_id: int, *, is_open: bool, seen: str = "") -> None:
+    """Opening makes a new link. It replaces only the code that the teacher has `seen`, as a newer one may be shared."""
+    if is_open and lock(connection, class_id).join_code not in (None, seen):
+        raise ConflictError(gettext("A new join link has been made already, and still works. It is shown below."))
     connection.execute(
         update(Class)
         .where(Class.id == class_id)

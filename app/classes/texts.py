@@ -1,5 +1,7 @@
 """Names and other short texts, as people type them."""
 
+import hashlib
+import json
 import re
 import unicodedata
 
@@ -12,6 +14,8 @@ _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\
 
 
 def one_line(text: str) -> str:
+    if text.isascii() and text.isprintable():  # as most of a large roster's cells are
+        return " ".join(text.split())
     return " ".join(_UNSEEN.sub("", " ".join(unicodedata.normalize("NFC", text).split())).split())
 
 
@@ -32,6 +36,16 @@ def plain(text: str) -> str:
     if not text.isascii():
         text = "".join(part for part in unicodedata.normalize("NFKD", text) if not unicodedata.combining(part))
     return text.casefold()
+
+
+def name_parts(name: str) -> list[str]:
+    """Its words, without case, accents and punctuation."""
+    return re.findall(r"[^\s,.;\"'\u2019()-]+", plain(name))
+
+
+def fingerprint(shown: object) -> str:
+    """A short text that changes whenever what a page has shown does."""
+    return hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:16]
 
 
 def is_found(search: str, text: str) -> bool:

@@ -1,13 +1,17 @@
 """The forms on the pages of classes."""
 
+import re
 from datetime import datetime
 
+from flask import request
 from wtforms import FloatField, IntegerField
 from wtforms.validators import Optional
 from wtforms.widgets import DateTimeLocalInput, NumberInput
 
 from app.classes import clock
+from app.classes.enrolment import Decisions
 from app.classes.models import Class
+from app.classes.roster.layout import FIELDS, Layout
 from app.grading.assignments import Choices
 from app.grading.timing import Timing
 from app.text.messages import gettext
@@ -76,6 +80,8 @@ class StudentsForm(Form):
 
 class JoinLinkForm(Form):
     close = Flag()
+    seen = Text()
+    """The code of the link that the page showed."""
 
 
 class LinksForm(Form):
@@ -83,20 +89,38 @@ class LinksForm(Form):
     """The hashes of the links that were out when the page was made."""
 
 
-class StudentForm(Form):
+class PersonForm(Form):
+    version = Text()
+    """That of the student's details on the page."""
+
+
+class StudentForm(PersonForm):
     name = Text(gettext("Name"))
     number = Text(gettext("Student number"))
     email = Text(gettext("E-mail"))
 
 
 class RosterForm(Form):
+    """The first sending has only a file or `text`. The preview sends the text back, with the teacher's choices."""
+
     text = Text()
-
-
-class EnrolForm(Form):
-    entries = Text()
+    heading_line = IntegerField(gettext("Headings"), [Optional()])
+    column = Ticked()
+    """For each column that is used, its index and its field, as in "2-email"."""
+    keep = Ticked()
     leave_out = Ticked()
-    not_them = Ticked()
+    version = Text()
+
+    def layout(self) -> Layout | None:
+        if self.heading_line.data is None:
+            return None
+        parts = (re.fullmatch(r"([0-9]{1,4})-(\w+)", value) for value in self.column.data)
+        return Layout(self.heading_line.data, {int(part[1]): part[2] for part in parts if part and part[2] in FIELDS})
+
+    def decisions(self) -> Decisions:
+        """Each match has a field of its own, named after its key, as radio buttons need."""
+        answers = {name.removeprefix("is-"): value for name, value in request.form.items() if name.startswith("is-")}
+        return Decisions(set(self.leave_out.numbers), {key: value == "them" for key, value in answers.items()})
 
 
 class JoinForm(Form):

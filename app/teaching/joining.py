@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from app.accounts import links
 from app.classes import members, roster_accounts, service
 from app.classes.models import Member
-from app.grading import archiving, joining
+from app.grading import archiving, joining, roster_places
 from app.teaching.addresses import blueprint, class_url, done
 from app.teaching.forms import JoinForm, WelcomeForm
 from app.text.messages import gettext
@@ -41,8 +41,9 @@ def welcome(token: str) -> ResponseReturnValue:
     """Only a POST spends the link, because mail and chat programs fetch the addresses that they show."""
     with services().database.read() as connection:
         account = links.holder(connection, token)
-        joining.require_link_admits(connection, account.id)
+        roster_places.require_link_admits(connection, account.id)
         classes = service.taken_by(connection, account.id)
+        student = members.find(connection, classes[0].id, account.id) if classes else None
         is_new = roster_accounts.has_free_seats(connection, account.id)
 
     def enter(form: WelcomeForm) -> ResponseReturnValue:
@@ -54,8 +55,14 @@ def welcome(token: str) -> ResponseReturnValue:
         return redirect(class_url("overview", class_id=classes[0].id) if classes else url_for("pages.home"), 303)
 
     def page(form: WelcomeForm) -> str:
-        shown = classes if is_new else []
-        return render_template("classes/welcome.html", form=form, username=account.username, classes=shown)
+        return render_template(
+            "classes/welcome.html",
+            form=form,
+            username=account.username,
+            name=student.name if student else None,
+            classes=classes if is_new else [],
+            is_teacher=any(service.may_teach(session.visitor(), class_) for class_ in classes),
+        )
 
     return WelcomeForm.respond(enter, page)
 
@@ -63,5 +70,5 @@ def welcome(token: str) -> ResponseReturnValue:
 def _keep_own_account(token: str) -> ResponseReturnValue:
     learner_id = session.account_id()
     with services().database.write() as connection:
-        class_id = joining.take_seats(connection, services().catalog, token, learner_id)
+        class_id = roster_places.take(connection, services().catalog, token, learner_id)
     return done(gettext("You are in the class, with your own account."), "overview", class_id=class_id)

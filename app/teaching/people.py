@@ -14,8 +14,8 @@ from app.teaching import lookup, sign_in_links
 from app.teaching.addresses import CLASS, blueprint, done
 from app.teaching.forms import JoinLinkForm, LinksForm, RosterForm, StudentsForm
 from app.teaching.listing import Listing
-from app.text.messages import gettext
-from app.text.refusals import InvalidError
+from app.text.messages import gettext, ngettext
+from app.text.refusals import ConflictError, InvalidError
 from app.web.forms import Form
 from app.web.services import services
 
@@ -30,10 +30,16 @@ def admit(class_id: int) -> ResponseReturnValue:
     class_ = lookup.taught_class(class_id)
 
     def decide(form: StudentsForm) -> ResponseReturnValue:
-        refused = form.refuse.data
+        refused, ticked = form.refuse.data, form.student.numbers
+        if not ticked:
+            raise InvalidError(gettext("Tick the names that you want to decide on."))
         with archiving.changing(services().database, class_) as connection:
-            joining.decide(connection, services().catalog, class_.id, form.student.numbers, admit=not refused)
-        return done(gettext("They are turned away.") if refused else gettext("They are in the class."), "people")
+            count = joining.decide(connection, services().catalog, class_.id, ticked, admit=not refused)
+        if refused:
+            return done(
+                ngettext("%(count)s student is turned away.", "%(count)s students are turned away.", count), "people"
+            )
+        return done(ngettext("%(count)s student is admitted.", "%(count)s students are admitted.", count), "people")
 
     return StudentsForm.respond(decide, partial(people_page, class_))
 
@@ -44,11 +50,12 @@ def set_joining(class_id: int) -> ResponseReturnValue:
 
     def save(form: JoinLinkForm) -> ResponseReturnValue:
         with archiving.changing(services().database, class_) as connection:
-            service.set_joining(connection, class_.id, is_open=not form.close.data)
+            service.set_joining(connection, class_.id, is_open=not form.close.data, seen=form.seen.data)
         closed, opened = gettext("The join link no longer works."), gettext("There is a new join link.")
         return done(closed if form.close.data else opened, "people")
 
-    return JoinLinkForm.respond(save, partial(people_page, class_))
+    # A refusal shows the link as it is by then.
+    return JoinLinkForm.respond(save, lambda form: people_page(lookup.taught_class(class_id), form))
 
 
 @blueprint.post(f"{CLASS}/links")
@@ -58,6 +65,8 @@ def renew_links(class_id: int) -> ResponseReturnValue:
     def renew(form: LinksForm) -> ResponseReturnValue:
         with archiving.changing(services().database, class_) as connection:
             absent = _yet_to_come(class_, members.of_class(connection, class_.id))
+            if not absent:
+                raise ConflictError(gettext("Everybody has signed in by now, so nobody needs a new link."))
             return sign_in_links.make_and_show(connection, class_, absent, form.seen.data)
 
     return LinksForm.respond(renew, partial(people_page, class_))
