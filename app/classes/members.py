@@ -114,9 +114,10 @@ def join(connection: Connection, class_id: int, learner_id: int, name: str, *, g
 
 
 def decide(connection: Connection, class_id: int, learner_ids: Sequence[int], *, admit: bool) -> int:
-    """Gives the number of those who were still waiting."""
-    which = Member.class_id == class_id, Member.learner_id.in_(learner_ids), Member.state == "waiting"
-    return connection.execute(update(Member).where(*which).values(state="in" if admit else "removed")).rowcount
+    """Gives the number for whom it holds. It does not overturn a decision that has been made meanwhile."""
+    state = "in" if admit else "removed"
+    which = Member.class_id == class_id, Member.learner_id.in_(learner_ids), Member.state.in_(["waiting", state])
+    return connection.execute(update(Member).where(*which).values(state=state)).rowcount
 
 
 def describe(connection: Connection, class_id: int, learner_id: int, name: str, number: str, email: str) -> None:

@@ -21,7 +21,7 @@ def join(connection: Connection, catalog: Catalog, class_id: int, learner_id: in
 
 
 def decide(connection: Connection, catalog: Catalog, class_id: int, learner_ids: Sequence[int], *, admit: bool) -> int:
-    """Gives the number of those who were still waiting."""
+    """Gives the number for whom it holds."""
     if not (count := members.decide(connection, class_id, learner_ids, admit=admit)):
         raise ConflictError(gettext("Nothing has changed, because none of the ticked is waiting any more."))
     sittings.open_for_class(connection, catalog, class_id, learner_ids)

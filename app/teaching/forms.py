@@ -80,8 +80,8 @@ class StudentsForm(Form):
 
 class JoinLinkForm(Form):
     close = Flag()
-    seen = Text()
-    """The code of the link that the page showed."""
+    code = Text()
+    """That of the link that the page showed."""
 
 
 class LinksForm(Form):

@@ -50,7 +50,7 @@ def set_joining(class_id: int) -> ResponseReturnValue:
 
     def save(form: JoinLinkForm) -> ResponseReturnValue:
         with archiving.changing(services().database, class_) as connection:
-            service.set_joining(connection, class_.id, is_open=not form.close.data, seen=form.seen.data)
+            service.set_joining(connection, class_.id, is_open=not form.close.data, seen=form.code.data)
         closed, opened = gettext("The join link no longer works."), gettext("There is a new join link.")
         return done(closed if form.close.data else opened, "people")
 

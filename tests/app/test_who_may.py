@@ -62,10 +62,10 @@ ROUTES = {
     f"GET {CLASS}/settings": owner(200),
     f"POST {CLASS}/settings": owner(303),
     f"GET {CLASS}/people": owner(200),
-    f"POST {CLASS}/admit": owner(303),
+    f"POST {CLASS}/admit": owner(400),
     f"POST {CLASS}/former/erase": owner(400),
     f"POST {CLASS}/roster": owner(200),
-    f"POST {CLASS}/enrol": owner(200),
+    f"POST {CLASS}/enrol": owner(409),
     f"GET {CLASS}{PERSON}": owner(200),
     f"POST {CLASS}{PERSON}": owner(303),
     f"POST {CLASS}{PERSON}/link": owner(200),
@@ -83,6 +83,7 @@ ROUTES = {
     f"POST {ASSIGNMENT}/regrade": owner(303),
     f"POST /api{ASSIGNMENT}/regrade": owner(200),
     f"POST {ASSIGNMENT}/regrade/finish": owner(303),
+    f"POST {CLASS}{PERSON}/free": owner(409),
     "GET /welcome/<token>": everyone(200),
     "POST /welcome/<token>": everyone(400),
     f"POST {CLASS}/links": owner(409),
@@ -90,7 +91,7 @@ ROUTES = {
     "GET /join/<code>": (200, 200, 303, 200, 200),
     f"POST {CLASS}{PERSON}/remove": owner(303),
     "POST /join/<code>": accounts(303),
-    f"POST {CLASS}/joining": owner(303),
+    f"POST {CLASS}/joining": owner(409),
     f"POST {CLASS}/delete": owner(303),
     "GET /signup": everyone(200),
     "POST /signup": everyone(400),
@@ -120,7 +121,6 @@ FORM = {
     "time_zone": "UTC",
     "confirmation": "N",
     "text": "Name\nJo",
-    "entries": '[["Al","","","",2]]',
     "lesson": "c/other",
     "due_at": at(days=9),
     "points": "1",
@@ -148,7 +148,9 @@ def ask(browser, method, path):
     if path.startswith("/api/"):
         response = browser.call(method, path, code=RIGHT, number=1, revision=0)
     else:
-        response = browser.client.open(path, method=method, data={**FORM, "csrf_token": browser.token}, buffered=True)
+        # Freeing the student's place would take them from the routes that follow.
+        data = {**FORM, "csrf_token": browser.token, "version": "stale" if path.endswith("/free") else ""}
+        response = browser.client.open(path, method=method, data=data, buffered=True)
     to_sign_in = response.status_code == 401 or (response.location or "").startswith("/signin")
     return IN if to_sign_in else response.status_code
 

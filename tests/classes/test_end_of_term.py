@@ -64,8 +64,9 @@ def test_an_archived_class_refuses_every_change_and_each_of_its_pages_says_so(sc
     before = everything(school)
 
     form = {"lesson": "c/other", "due_at": at(days=9), "points": "1", "reason": "R", "name": "N", "step": "s"}
-    form |= {"text": "Name\nJo", "entries": '[["Al","","","",2]]', "student": school.id_of("eve")}
+    form |= {"text": "Name\nJo", "student": school.id_of("eve")}
     in_class = ["/assign", "/admit", "/roster", "/enrol", "/links", "/joining", person, f"{person}/remove"]
+    in_class.append(f"{person}/free")
     in_assignment = ["/times", "/delete", "/regrade", "/regrade/finish", f"{person}/extension", f"{person}/override"]
     for path in (*in_class, f"/people/{school.id_of('bob')}/link", *(assignment + path for path in in_assignment)):
         assert "Data 101 is archived" in words(school.send(path, 409, **form)), path

@@ -11,6 +11,7 @@ from sqlalchemy import select, update
 from app.accounts.models import Learner
 from app.grading.models import Assignment
 from app.storage.database import now
+from tests.support import page_forms
 from tests.support.server import PASSWORD
 
 LAB = """
@@ -91,8 +92,14 @@ class School:
         return self.send("/roster", status, file=(io.BytesIO(content), "roster.csv"))
 
     def enrol(self, text, status=200, **fields):
-        entries = html.unescape(re.search(r'name="entries" value="([^"]*)"', self.preview(text).text)[1])
-        return links_on(self.send("/enrol", status, entries=entries, **fields))
+        return links_on(self.press(self.preview(text), "Enrol them", status, **fields))
+
+    def press(self, page, button, status=303, **fields):
+        return page_forms.press(self.teacher, page, button, status, **fields)
+
+    def answer(self, line, username, answer):
+        """The field that says whether the student on this line of a roster is the one with this account."""
+        return {f"is-{line}-{self.id_of(username)}": answer}
 
     def welcome(self, link):
         send(browser := self.site.browser(), link, password=PASSWORD)

@@ -6,7 +6,7 @@ import unicodedata
 # Spreadsheets mark a cell as text with an apostrophe, and some exports do so as ="0123".
 _TEXT_MARK = re.compile(r"""^'(?=[\d=+@-])|^="(.*)"$""")
 _NOTHING = {"-", "--", "n/a", "#n/a", "null", "nan"}
-_ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
+_ADDRESS = re.compile(r"[^@\s,;|]+@[^@\s,;|]+")
 _NUMBER = re.compile(r"[A-Za-z]{0,4}-?\d[\d/-]*[A-Za-z]{0,4}\d*")
 _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?\b|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}\b")
 _SIGNS_IN_NAMES = " ,.-'\u2019\u00b7\u30fb\u200c()"
@@ -36,6 +36,10 @@ def is_date(text: str) -> bool:
 def is_number(text: str) -> bool:
     """As registrars give them out, which may be with a few letters."""
     return len(text) < 30 and bool(_NUMBER.fullmatch(text)) and not is_date(text)
+
+
+def is_number_or_address(cell: str) -> bool:
+    return is_address(cell) or is_number(as_detail(cell))
 
 
 def is_name(text: str) -> bool:

@@ -1,5 +1,6 @@
 """From a file, as a registrar's system or a spreadsheet saves it, to rows of cells."""
 
+import codecs
 import contextlib
 import csv
 import io
@@ -11,7 +12,7 @@ from dataclasses import dataclass
 
 from bs4.dammit import UnicodeDammit
 
-from app.classes.roster import headings
+from app.classes.roster import cells, headings
 from app.classes.texts import one_line
 from app.text.messages import Message, gettext
 from app.text.refusals import InvalidError, TooLargeError
@@ -51,12 +52,16 @@ def decode(content: bytes) -> tuple[str, Message | None]:
     """Gives the text, and a note if its encoding had to be assumed."""
     if len(content) > MOST_BYTES:
         raise _too_large()
+    if content in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):
+        raise _empty()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
         raise InvalidError(gettext('This is a workbook or a PDF. Save it as "CSV UTF-8", or paste its cells.'))
     decoded = UnicodeDammit(content, user_encodings=["utf-8", _WESTERN])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    if decoded.contains_replacement_characters or "\0" in text or not encoding.startswith(("utf-", _WESTERN)):
+    if decoded.contains_replacement_characters or not encoding.startswith(("utf-", _WESTERN)):
         raise InvalidError(gettext('This file is not in an encoding that Rung reads. Save it as "CSV UTF-8".'))
+    if "\0" in text:
+        raise InvalidError(gettext('This file holds NUL characters, so it is not plain text. Save it as "CSV UTF-8".'))
     note = gettext('The file was read as Western European. If letters look wrong, save it as "CSV UTF-8".')
     return text, note if encoding == _WESTERN else None
 
@@ -71,7 +76,7 @@ def split(text: str) -> Table:
     delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(text, delimiter))
     rows = list(itertools.islice(_rows(text, delimiter), _MOST_ROWS + 1))
     if not rows:
-        raise InvalidError(gettext("This file is empty."))
+        raise _empty()
     if len(rows) > _MOST_ROWS:
         raise too_many_students()
     if any(len(row.cells) > _MOST_COLUMNS for row in rows):
@@ -87,21 +92,26 @@ def too_many_students() -> TooLargeError:
     return TooLargeError(gettext("A roster may have %(most)s students. Upload this one in parts.", most=MOST_STUDENTS))
 
 
+def _empty() -> InvalidError:
+    return InvalidError(gettext("This file is empty."))
+
+
 def _too_large() -> TooLargeError:
     return TooLargeError(gettext("A roster may have 1 MiB. Save only the columns that say who the students are."))
 
 
-def _fit(text: str, delimiter: str) -> tuple[int, int, int]:
-    """The right delimiter brings out the most known headings or, failing that, the most rows of one width."""
+def _fit(text: str, delimiter: str) -> tuple[int, int, int, int]:
+    """The right delimiter brings out the most known headings, or else rows of one width, numbers and addresses."""
     rows: list[Row] = []
     with contextlib.suppress(InvalidError):  # under the right delimiter, it is raised again when all rows are read
         for row in itertools.islice(_rows(text, delimiter), HEADINGS_WITHIN_ROWS):
             rows.append(Row(row.line, row.cells[:_MOST_COLUMNS]))
     known = max(((headings.count_known(row.cells), len(row.cells)) for row in rows), default=(0, 0))
     if known[0]:
-        return *known, 0
+        return *known, 0, 0
     even = max(Counter(len(row.cells) for row in rows if len(row.cells) > 1).values(), default=0)
-    return 0, 0, even if 3 * even > len(rows) else 0
+    details = sum(cells.is_number_or_address(cell) for row in rows for cell in row.cells)
+    return (0, 0, even, details) if 3 * even > len(rows) else (0, 0, 0, 0)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
@@ -113,8 +123,8 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
                 raise InvalidError(
                     gettext('Line %(line)s: a quote (") opens here and is not closed on this line.', line=line)
                 )
-            if any(cells := [one_line(cell) for cell in row]):
-                yield Row(line, cells)
+            if any(tidied := [one_line(cell) for cell in row]):
+                yield Row(line, tidied)
             line = reader.line_num + 1
     except csv.Error:
         raise InvalidError(

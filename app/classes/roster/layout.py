@@ -81,8 +81,9 @@ def guess(table: Table) -> Layout:
     fields = {column.index: field for field, column in taken.items()}
     free = [one for one in found if not (headings.field_of(one.heading) or headings.names_something_else(one.heading))]
     for field, fits in (("email", _holds_addresses), ("number", _holds_numbers)):
-        if field not in taken and (column := next(filter(fits, free), None)):
-            fields[column.index] = field
+        # Between two that fit, only the teacher can choose.
+        if field not in taken and len(fitting := list(filter(fits, free))) == 1:
+            fields[fitting[0].index] = field
     fields |= _names_by_cells([one for one in free if one.index not in fields], taken)
     if "role" not in taken:
         roles = (one for one in free if one.index not in fields and one.mostly(non_students.is_known_role))
@@ -104,17 +105,13 @@ def _known_headings(table: Table) -> int:
 
 def _unknown_headings(table: Table) -> int:
     """In any language, headings are the words that stand above a column of numbers or addresses."""
-
-    def is_data(cell: str) -> bool:
-        return cells.is_address(cell) or cells.is_number(cells.as_detail(cell))
-
     rows = table.rows[: 2 * HEADINGS_WITHIN_ROWS]
     width = max(len(row.cells) for row in rows)
-    counts = [sum(is_data(row.cell(index)) for row in rows) for index in range(width)]
+    counts = [sum(cells.is_number_or_address(row.cell(index)) for row in rows) for index in range(width)]
     if not any(counts):
         return 0
     index = counts.index(max(counts))
-    with_data = [row for row in rows if is_data(row.cell(index))]
+    with_data = [row for row in rows if cells.is_number_or_address(row.cell(index))]
     usual = statistics.median_low(map(_width, with_data))
     first = next(row for row in with_data if _width(row) >= usual)
     above = [row for row in rows if row.line < first.line and cells.as_detail(row.cell(index)) and row not in with_data]
