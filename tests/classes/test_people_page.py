@@ -22,7 +22,8 @@ def test_a_late_decision_on_those_who_wait_says_what_it_did(school):
     school.press(pages[0], "Admit the ticked", student=school.id_of("ada"))
     school.press(pages[1], "Turn the ticked away")
     assert "1 student is turned away" in words(school.page("/people"))
-    assert "none of the ticked is waiting" in words(school.press(pages[2], "Admit the ticked", 409))
+    too_late = school.press(pages[2], "Admit the ticked", 409, student=school.id_of("bob"))
+    assert "none of the ticked is waiting" in words(too_late)
     assert [row["Username"] for row in school.export()] == ["ada", "jo"]
 
 

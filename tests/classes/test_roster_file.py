@@ -106,6 +106,8 @@ def test_the_cells_say_what_a_column_is_where_its_heading_is_unknown_or_missing(
     ("content", "student"),
     [
         ("Name,Surname\nJo Doe,Doe", ("Jo Doe", "", "")),
+        ("Name,Etternavn\nJo,Doe", ("Jo Doe", "", "")),
+        ("Name,Nickname\nJo,Joey", ("Jo", "", "")),
         ("Student,Full name\n17,Jo Doe", ("Jo Doe", "17", "")),
         ("Name,ID\nJo Doe,jo@example.org", ("Jo Doe", "", "jo@example.org")),
         ("Name,Enrl Cd,Perm\nJo Doe,08235,A123456", ("Jo Doe", "", "")),
@@ -134,6 +136,10 @@ def test_each_row_that_is_left_out_is_listed_with_the_reason(content, reason):
     roster = roster_of(content)
     assert [entry.line for entry in roster.entries] == [2]
     assert [(left.row.line, left.reason) for left in roster.left_out] == [(3, reason)]
+
+
+def test_a_column_that_is_the_same_for_all_is_no_part_of_a_name():
+    assert read("学号,姓名,班级\n2301,张三,一班\n2302,李四,一班\n") == [("张三", "2301", ""), ("李四", "2302", "")]
 
 
 def test_an_encoding_that_had_to_be_assumed_is_said():

@@ -5,7 +5,7 @@ import unicodedata
 
 # Spreadsheets mark a cell as text with an apostrophe, and some exports do so as ="0123".
 _TEXT_MARK = re.compile(r"""^'(?=[\d=+@-])|^="(.*)"$""")
-_NOTHING = {"-", "--", "n/a", "#n/a", "null", "nan"}
+_NOTHING = {"_", "-", "--", "n/a", "#n/a", "null", "nan"}
 _ADDRESS = re.compile(r"[^@\s,;|]+@[^@\s,;|]+")
 _NUMBER = re.compile(r"[A-Za-z]{0,4}-?\d[\d/-]*[A-Za-z]{0,4}\d*")
 _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?\b|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}\b")

@@ -30,6 +30,7 @@ _QUALIFIER = re.compile(r"^(students?|learners?|legal|primary|university|campus|
 _SOMETHING_ELSE = re.compile(
     r"parent|guardian|mother|father|teacher|instructor|tutor|advis[eo]r|phone|telefo|mobile|zip|postal|postcode|birth"
     r"|date|year|term|section|group|team|class|course|city|institution|department|major|score|points|grade|total|note"
+    r"|comment|status|gender|pronoun|nick|preferred"
 )
 
 

@@ -20,6 +20,8 @@ FIELDS = {
 }
 NAME_FIELDS = ("last", "name", "first")
 _SAMPLE_ROWS = 100
+_LEADING_COLUMNS = 30
+"""Beyond these, a gradebook has only points."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ class Column:
     @property
     def varies(self) -> bool:
         """As what belongs to one student does, and a section or a department does not."""
-        return 2 * len(set(self.filled)) >= len(self.sample) and len(set(self.filled)) >= min(2, len(self.sample))
+        distinct = len(set(self.filled))
+        return 2 * distinct >= len(self.sample) and distinct >= min(2, len(self.filled))
 
     def includes(self, other: "Column") -> bool:
         """Whether it holds whole names, of which the other column has a part."""
@@ -106,8 +109,7 @@ def _known_headings(table: Table) -> int:
 def _unknown_headings(table: Table) -> int:
     """In any language, headings are the words that stand above a column of numbers or addresses."""
     rows = table.rows[: 2 * HEADINGS_WITHIN_ROWS]
-    width = max(len(row.cells) for row in rows)
-    counts = [sum(cells.is_number_or_address(row.cell(index)) for row in rows) for index in range(width)]
+    counts = [sum(cells.is_number_or_address(row.cell(index)) for row in rows) for index in range(_LEADING_COLUMNS)]
     if not any(counts):
         return 0
     index = counts.index(max(counts))
@@ -156,15 +158,15 @@ def _settle_names(taken: dict[str, Column]) -> None:
 def _names_by_cells(free: Sequence[Column], taken: dict[str, Column]) -> dict[int, str]:
     """The parts of a name stand side by side. Without a heading, nothing tells which of them is the surname."""
     namelike = {column.index: column for column in free if column.mostly(cells.is_name)}
-    if "name" in taken or {"first", "last"} <= taken.keys():
+    if {"first", "last"} <= taken.keys() or ("name" in taken and not taken["name"].mostly(_is_part_of_a_name)):
         return {}
-    for part, other in (("first", "last"), ("last", "first")):
+    for part, other in (("name", "name"), ("first", "last"), ("last", "first")):
         if part in taken:
             beside = [index for index in (taken[part].index + 1, taken[part].index - 1) if index in namelike]
             return {index: other for index in beside[:1] if namelike[index].varies}
     for index, column in namelike.items():
         following = namelike.get(index + 1)
-        if following and (column.varies or following.varies) and column.mostly(_is_part_of_a_name):
+        if following and following.varies and column.mostly(_is_part_of_a_name):
             return {index: "name", index + 1: "name"}
         if column.varies:
             return {index: "name"}
