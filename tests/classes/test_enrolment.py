@@ -279,5 +279,6 @@ def test_staff_are_left_out_visibly_unless_the_teacher_says_otherwise(school):
 
 def test_the_largest_roster_comes_back_from_its_preview_whole(school):
     rows = "".join(f"Zoë {number},{number},{'é' * 505}\n" for number in range(2000))
-    with school.preview(f"Name,ID,Notes\n{rows}".encode("cp1252")) as preview:
-        assert len(links_on(school.press(preview, "Enrol them", 200))) == 2000
+    preview = school.preview(f"Name,ID,Notes\n{rows}".encode("cp1252"))
+    preview.request.input_stream.close()  # the test client keeps so large an upload in a temporary file
+    assert len(links_on(school.press(preview, "Enrol them", 200))) == 2000

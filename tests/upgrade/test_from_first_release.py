@@ -109,6 +109,8 @@ def test_everybody_finds_all_as_it_was_after_an_upgrade_in_place(term, old, make
     before = old.rows()
     site = make_site(database_url=old.settings.database_url)
     after = old.rows()
+    for new_column in (", ('roster_username', '')", ", ('takeover', None)"):
+        after["members"] = [row.replace(new_column, "") for row in after["members"]]
     assert {table: after[table] for table in UNTOUCHED} == {table: before[table] for table in UNTOUCHED}
     assert len(after["submissions"]) == len(before["attempts"])
     assert len(after["marks"]) == len(before["attempts"]) + len(before["former_verdicts"])
