@@ -113,7 +113,7 @@ def test_solutions_and_explanations_wait_for_the_students_own_due_time(school):
 
 def test_a_closed_or_replaced_join_link_lets_nobody_in(school):
     first, ada = school.join_link, school.site.browser("ada")
-    school.send("/joining")
+    school.press(school.page("/people"), "Replace it")
     second = school.join_link
     send(ada, first, 404, name="Ada")
     assert '"Your name" is missing' in words(send(ada, second, 400, name=" "))
@@ -146,7 +146,7 @@ def test_once_a_second_account_could_gain_something_joining_takes_the_teachers_w
     assert "waiting to be admitted" in words(school.page("/gradebook"))
 
     school.send("/admit", student=school.id_of("eve"), refuse="")
-    school.send("/admit", student=school.id_of("eve"))  # from a page that was left open
+    school.send("/admit", 409, student=school.id_of("eve"))  # from a page that was left open
     assert not is_open(second)
     school.student("eve", browser=second)
     assert is_open(second)
