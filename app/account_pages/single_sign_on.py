@@ -14,7 +14,7 @@ from app.accounts import links
 from app.accounts.identities import NoAccountError, Person
 from app.accounts.visitors import Visitor
 from app.classes import service
-from app.grading import joining
+from app.grading import roster_places
 from app.text.messages import gettext
 from app.text.refusals import RefusalError
 from app.web import session
@@ -110,7 +110,7 @@ def _let_newcomer_in(provider: Provider, proof: Proof, pending: PendingSignIn, v
 def _use_link(visitor: Visitor, token: str, person: Person) -> str:
     with services().database.read() as connection:
         account = links.holder(connection, token)
-        joining.require_link_admits(connection, account.id)
+        roster_places.require_link_admits(connection, account.id)
         classes = service.taken_by(connection, account.id)
     pending_sign_ins.finish(session.accounts().use_link_as(visitor, token, person))
     flash(gettext("You are signed in. Your username is %(username)s.", username=account.username))

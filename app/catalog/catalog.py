@@ -89,7 +89,7 @@ class _CourseFolder:
         return [problem for problem in self.problems if problem.file == path]
 
     def outdated_files(self) -> set[Path]:
-        entries: dict[Path, _Entry[Any]] = {**self._about, **self._lessons}
+        entries: dict[Path, _LoadedFile[Any]] = {**self._about, **self._lessons}
         return {path for path, entry in entries.items() if entry.good and entry.problems}
 
     def _assemble(self) -> None:

@@ -30,7 +30,7 @@ def fingerprint() -> str:
     digest = hashlib.sha256(f"{sys.version} {platform.machine()}".encode())
     for folder in paths.library_folders():
         digest.update(" ".join(sorted(path.name for path in folder.glob("*.*-info"))).encode())
-    for path in sorted(Path(inside.__file__).parent.glob("*.py")):
+    for path in sorted(Path(inside.__file__).parent.rglob("*.py")):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
