@@ -13,13 +13,15 @@ _ABANDONED = timedelta(seconds=60)
 """A request that has not finished with its form after this long has died."""
 _POLL_SECONDS = 0.05
 
+SIGNED_OUT = "signed out"
+
 
 @dataclass(frozen=True)
 class Outcome:
     location: str | None
     """Where the browser was sent. It is None if the reply was a page."""
     sign_in_hash: str | None
-    """The token hash of the sign-in that the form began, if it began one."""
+    """The token hash of the sign-in that the form began, or `SIGNED_OUT`. It is None if the visitor stayed."""
 
 
 def claim(database: Database, key: str) -> bool:

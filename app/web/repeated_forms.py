@@ -24,7 +24,7 @@ def reply_to_repeat(*, may_act: bool) -> ResponseReturnValue | None:
     """None if the form is new. With `may_act` it is then claimed for this request, and `settle` has to follow."""
     database, key = services().database, _key()
     while not (may_act and sent_forms.claim(database, key)):
-        with services().waiting_room.seat(guest=True):
+        with services().waiting_room.seat():
             outcome = sent_forms.outcome_of(database, key)
         if outcome:
             return _repeat(outcome)
@@ -42,7 +42,8 @@ def settle(response: Response) -> Response:
         # Without a `form_id`, the same fields may be meant a second time. That cannot be so once the visitor has
         # changed, because the CSRF token among those fields has changed too.
         is_done = response.status_code < 400 and (has_changed or "form_id" in request.form) and "refused" not in g
-        outcome = Outcome(response.location, visitor.token_hash if has_changed and visitor.username else None)
+        sign_in_hash = visitor.token_hash if visitor.username else sent_forms.SIGNED_OUT
+        outcome = Outcome(response.location, sign_in_hash if has_changed else None)
         # What the form did is stored already. If this fails, the claim runs out by itself.
         with contextlib.suppress(*UNAVAILABLE):
             if is_done:
@@ -61,9 +62,11 @@ def _key() -> str:
 def _repeat(outcome: Outcome) -> ResponseReturnValue:
     if outcome.location is None:
         raise ConflictError(gettext("This form has been sent already, so nothing more was done."))
-    if outcome.sign_in_hash and session.visitor().username is None:
+    session.forget_visitor()  # the first request may have ended their sign-in while this one waited
+    if outcome.sign_in_hash == sent_forms.SIGNED_OUT:
+        if session.has_ended():
+            session.become(Visitor.new_guest())
+    elif outcome.sign_in_hash and session.visitor().username is None:
         if visitor := session.accounts().repeat_sign_in(outcome.sign_in_hash):
             session.become(visitor)
-    elif session.has_ended():
-        session.become(Visitor.new_guest())
     return redirect(outcome.location, 303)

@@ -39,6 +39,11 @@ def has_ended() -> bool:
     return bool(g.get("sign_in_ended"))
 
 
+def forget_visitor() -> None:
+    """The next question about the visitor goes to the database again."""
+    g.pop("visitor", None)
+
+
 def become(new: Visitor) -> Visitor:
     """The CSRF token goes with the old visitor, so a page made for them cannot write as the new one."""
     session.clear()

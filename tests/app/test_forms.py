@@ -1,15 +1,18 @@
 """A form that is sent twice is acted on once, and a stale one comes back with what was typed."""
 
+import contextlib
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 from sqlalchemy import func, select
 
-from app.accounts import access, admin
+from app.accounts import access, admin, sent_forms
 from app.accounts.models import Learner
 from app.classes.models import Class
 from app.storage.database import now
+from app.text.refusals import UnavailableError
 from tests.support.forms import fields_of
 from tests.support.school import School, links_on, words
 from tests.support.server import PASSWORD
@@ -168,3 +171,51 @@ def test_a_form_from_another_site_is_not_filled_in_and_leaves_the_cookie_alone(s
         "/signin", data={"username": "PLANTED"}, headers={"Sec-Fetch-Site": "cross-site"}
     )
     assert (reply.status_code, "PLANTED" in reply.text, "Set-Cookie" in reply.headers) == (403, False, False)
+
+
+def test_an_old_form_sent_again_after_the_sign_in_ended_does_not_make_a_guest(site):
+    school = School(site)
+    form = {**fields_of(school.teacher.get("/classes")), "name": "Twice", "time_zone": "UTC"}
+    school.teacher.client.post("/classes", data=form)
+    with school.database.write() as connection:
+        access.sign_out_everywhere(connection, school.id_of("teacher"))
+    school.teacher.client.post("/classes", data=form)
+    assert school.teacher.get("/api/progress").status_code == 401
+
+
+@pytest.mark.parametrize(("address", "ends_as"), [("/signin", "bob"), ("/account/delete", None)])
+def test_a_click_that_arrives_while_the_first_ends_the_sign_in_ends_as_the_first(site, monkeypatch, address, ends_as):
+    site.browser("bob")
+    ada = site.browser("ada")
+    form = {**fields_of(ada.get(address)), "username": "bob", "password": PASSWORD}
+    first, claim = with_same_cookie(site, ada), sent_forms.claim
+
+    def claim_after_the_first(database, key):
+        monkeypatch.setattr(sent_forms, "claim", claim)
+        with ThreadPoolExecutor(1) as pool:
+            assert pool.submit(first.post, address, data=form).result().status_code == 303
+        return claim(database, key)
+
+    monkeypatch.setattr(sent_forms, "claim", claim_after_the_first)
+    assert ada.client.post(address, data=form).status_code == 303
+    assert (user(ada), ada.get("/").status_code) == (ends_as, 200)
+
+
+def test_a_double_click_signs_in_while_guests_hold_all_their_seats(site):
+    guest = site.browser()
+    form = sign_up_form(guest)
+    with contextlib.ExitStack() as seats:
+        with contextlib.suppress(UnavailableError):
+            while True:
+                seats.enter_context(site.services.waiting_room.seat(guest=True))
+        for client in (with_same_cookie(site, guest), guest.client):
+            assert client.post("/signup", data=form).status_code == 303
+    assert user(guest) == "ada"
+
+
+def test_signing_in_from_a_held_form_never_leads_to_an_address_that_only_takes_forms(site):
+    school = School(site)
+    with school.database.write() as connection:
+        access.sign_out_everywhere(connection, school.id_of("teacher"))
+    held = school.send("/joining", 401)
+    assert set(re.findall(r'href="(/sign[^"]*)"', held.text)) == {"/signin", "/signup"}
