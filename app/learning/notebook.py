@@ -51,7 +51,9 @@ def _step_cells(visit: Visit) -> Iterator[Cell]:
     step, shown = visit.step, visit.step.shown(visit.shuffle)
     question = step.question(shown)
     if step.is_quiz and (past := visit.last_check()):
-        question += f"\n\n**{_MY_ANSWER}**\n\n```\n{answer_text(past.answer)}\n```"
+        question += _quiz_answer(_MY_ANSWER, past.answer)
+        if (passed := visit.last_pass()) and passed.answer != past.answer:
+            question += _quiz_answer(_PASSED, passed.answer)
     yield _markdown_cell(
         visit, "\n\n".join(filter(None, [f"## {step.title or step.id}", step.text, step.task, question]))
     )
@@ -63,6 +65,10 @@ def _step_cells(visit: Visit) -> Iterator[Cell]:
         yield from _own_code_cells(visit, step, shown)
     else:
         yield _nb.new_code_cell(shown["code"].rstrip())
+
+
+def _quiz_answer(heading: str, answer: object) -> str:
+    return f"\n\n**{heading}**\n\n```\n{answer_text(answer)}\n```"
 
 
 def _own_code_cells(visit: Visit, step: EditableStep, shown: dict[str, Any]) -> Iterator[Cell]:

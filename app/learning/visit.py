@@ -9,19 +9,20 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from sqlalchemy import Connection
+from sqlalchemy import ColumnElement, Connection
 
 from app.accounts.visitors import Visitor, writer
 from app.catalog.context import context_for
 from app.catalog.models import Course, Lesson
 from app.checking.checker import Checker
 from app.checking.oracle import Oracle
-from app.checking.verdict import BrokenStepError, Verdict
+from app.checking.verdict import BrokenStepError, Verdict, passes
 from app.grading import handing_in, marks
 from app.grading.policy import LessonPolicy
 from app.kinds.base import Context, Step
 from app.kinds.runnable import EditableStep
 from app.progress import drafts, reveals, submissions
+from app.progress.models import Mark
 from app.progress.standings import Standing
 from app.progress.submissions import NewSubmission, Past
 from app.storage.database import now
@@ -196,8 +197,12 @@ class Visit:
         with self.services.database.read() as connection:
             return next(iter(self._checks(connection, 1)), None)
 
-    def _checks(self, connection: Connection, most: int) -> list[Past]:
-        return submissions.history(connection, self.visitor.learner_id, self.keys, most)
+    def last_pass(self) -> Past | None:
+        with self.services.database.read() as connection:
+            return next(iter(self._checks(connection, 1, passes(Mark.score))), None)
+
+    def _checks(self, connection: Connection, most: int, *which: ColumnElement[bool]) -> list[Past]:
+        return submissions.history(connection, self.visitor.learner_id, self.keys, most, *which)
 
     def _latest(self, step: Step) -> drafts.Version:
         with self.services.database.read() as connection:

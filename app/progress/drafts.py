@@ -78,8 +78,10 @@ def keep(connection: Connection, learner_id: int, key: str, code: str, saved_at:
 
 
 def kept(connection: Connection, learner_id: int | None, keys: Sequence[str]) -> list[Past]:
+    """The texts that were set aside, and any draft that a newer one under another of the step's keys has replaced."""
     query = select(KeptText.code, KeptText.saved_at).where(KeptText.learner_id == learner_id, KeptText.step.in_(keys))
-    return [Past(*row) for row in connection.execute(query)]
+    replaced = connection.execute(_NEWEST, {"learner": learner_id, "keys": keys}).all()[1:]
+    return [Past(row.code, row.saved_at) for row in (*connection.execute(query), *replaced)]
 
 
 def times(connection: Connection, learner_id: int | None, keys: Sequence[str] | None) -> dict[str, datetime]:

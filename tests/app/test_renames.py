@@ -1,5 +1,7 @@
 """An author renames, moves or removes a step while learners have it open."""
 
+import re
+
 import nbformat
 import pytest
 
@@ -38,7 +40,7 @@ def test_two_tabs_still_notice_each_other_across_the_rename(ada, new_key):
     revision = ada.step("draft", new_key, "GET").json["revision"]
     assert ada.step("draft", new_key, "PUT", code="new tab", revision=revision).status_code == 200
     assert ada.step("draft", method="PUT", code="old tab", revision=1).status_code == 409
-    assert [past["answer"] for past in ada.step("history", new_key, "GET").json["history"]] == ["old tab"]
+    assert [past["answer"] for past in ada.step("history", new_key, "GET").json["history"]] == ["old tab", "before"]
 
 
 def test_old_addresses_and_continue_lead_to_the_new_place(ada, new_key):
@@ -71,3 +73,27 @@ def test_the_notebook_holds_the_answer_that_passed_after_a_later_scribble(ada):
     cells = nbformat.reads(ada.get("/notebooks/c/l.ipynb").text, 4).cells
     code = [(cell.source, cell.metadata.get("tags")) for cell in cells if cell.cell_type == "code"]
     assert code == [("scribble", ["raises-exception"]), ("print(1)", None)]
+
+
+def test_a_draft_from_before_the_rename_is_in_history_if_a_guests_takes_its_place(site, ada, new_key):
+    guest = site.browser()
+    guest.step("draft", new_key, "PUT", code="as a guest", revision=0)
+    guest.sign_in("ada")
+    assert guest.step("draft", new_key, "GET").json["code"] == "as a guest"
+    assert [past["answer"] for past in guest.step("history", new_key, "GET").json["history"]] == ["before"]
+
+
+def test_two_steps_that_become_one_lose_neither_draft(site, ada):
+    site.add(LESSON % ("t", ""))
+    ada.step("draft", "t", "PUT", code="second", revision=0)
+    site.add(LESSON % ("both", "s, t"))
+    assert ada.step("draft", "both", "GET").json["code"] == "second"
+    assert [past["answer"] for past in ada.step("history", "both", "GET").json["history"]] == ["before"]
+
+
+def test_the_notebook_holds_the_quiz_answer_that_passed_after_a_later_guess(site, ada):
+    site.add("title: T\nsteps: [{id: s, kind: blank, template: x.____(), answers: [right]}]")
+    for answer in ("right", "guess"):
+        ada.check(answer=[answer])
+    text = nbformat.reads(ada.get("/notebooks/c/l.ipynb").text, 4).cells[-1].source
+    assert re.findall("guess|passed|right", text) == ["guess", "passed", "right"]
