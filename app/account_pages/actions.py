@@ -33,3 +33,4 @@ def delete_account(visitor: Visitor, confirmation: str) -> None:
     with services().waiting_room.seat():
         session.accounts().delete(visitor, confirmation)
     session.become(Visitor.new_guest())
+    session.note_deletion(visitor)

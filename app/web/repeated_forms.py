@@ -67,6 +67,7 @@ def _repeat(outcome: Outcome) -> ResponseReturnValue:
         if session.has_ended():
             session.become(Visitor.new_guest())
     elif outcome.sign_in_hash and session.visitor().username is None:
-        if visitor := session.accounts().repeat_sign_in(outcome.sign_in_hash):
+        visitor = session.accounts().repeat_sign_in(outcome.sign_in_hash)
+        if visitor:
             session.become(visitor)
     return redirect(outcome.location, 303)

@@ -54,6 +54,11 @@ def become(new: Visitor) -> Visitor:
     return new
 
 
+def note_deletion(account: Visitor) -> None:
+    """The next page then closes the account's other tabs, and empties its part of the browser's storage."""
+    session["deleted_account"] = account.identity
+
+
 def renew_cookie() -> None:
     """A guest's work lasts only as long as their cookie. Lesson pages renew it, being too quick to cross a sign-in."""
     if request.blueprint == "pages" and session.get("month", _month()) != _month():

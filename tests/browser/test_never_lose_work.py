@@ -8,6 +8,7 @@ from werkzeug.serving import make_server
 from tests.browser.accounts import expire_sign_ins
 from tests.browser.pages import CODE_STEP
 from tests.support import eventually
+from tests.support.server import PASSWORD
 
 RIGHT = "print(2 * sizes.sum())"
 
@@ -191,3 +192,57 @@ def test_a_lesson_left_open_overnight_still_checks(new_tab, make_site, monkeypat
         tab.page.context.close()
     finally:
         web.shutdown()
+
+
+def test_reset_in_a_lab_brings_the_steps_own_starter_while_the_continued_step_is_untouched(tab, write_lesson):
+    first = "{id: a, kind: code, expected: '1', starter: '# a'}"
+    second = "{id: b, kind: code, expected: '2', starter: '# b', continues: a}"
+    write_lesson(f"title: T\nlayout: page\nsteps: [{first}, {second}]")
+    tab.open("/learn/own/lesson").write("second = 1", 1)
+    tab("#step-b [data-reset]").click()
+    assert tab.code() == "# a\n# b"
+
+
+@pytest.fixture
+def guests_old_tab(new_tab, username):
+    """A guest has typed in it after signing up in the tab beside it. Gives both."""
+    old = new_tab().open(CODE_STEP)
+    old.requests_may_fail = True
+    beside = new_tab(beside=old).sign_up(username)
+    old.write("private = 1")
+    held_back(old)
+    return old, beside
+
+
+def test_a_sign_out_also_empties_the_tab_from_before_the_sign_up(guests_old_tab, username):
+    old, beside = guests_old_tab
+    beside.sign_out()
+    old.page.wait_for_url("**/")
+    assert beside.open(CODE_STEP).code() == "# here"
+    assert beside.sign_in(username).open(CODE_STEP).code() == "private = 1"
+
+
+def test_the_tab_from_before_the_sign_up_does_not_bring_its_text_back(guests_old_tab):
+    old, beside = guests_old_tab
+    beside.open(CODE_STEP).saved()
+    beside.write("newer = 1")
+    beside.saved()
+    old.page.wait_for_event("request", lambda request: request.method == "PUT")
+    assert beside.open(CODE_STEP).code() == "newer = 1"
+
+
+def test_the_back_button_shows_the_next_person_no_quiz_answer(tab):
+    tab.open("/learn/tour/kinds/guess")("textarea").fill("private")
+    tab.open("/learn/tour").sign_out()
+    tab.page.go_back()
+    expect(tab.arrive("**/guess")("textarea")).to_have_value("")
+
+
+def test_deleting_the_account_leaves_nothing_of_it_in_the_browser(tab, new_tab):
+    tab.open("/learn/tour/kinds/guess")("textarea").fill("private")
+    beside = new_tab(beside=tab).open("/account/delete")
+    beside("[name=password]").fill(PASSWORD)
+    beside("main .danger").click()
+    expect(beside(".notice")).to_contain_text("are deleted")
+    tab.page.wait_for_url("**/")
+    assert beside.page.evaluate("localStorage.length") == 0

@@ -166,3 +166,53 @@ def test_a_double_click_on_create_account_signs_in_once_with_the_guests_work(new
     tab("main .primary").evaluate("button => { button.click(); setTimeout(() => button.click(), 20); }")
     expect(tab(".menu .name")).to_have_text(f"{username}-twice")
     assert tab.arrive().code() == "mine = 1"
+
+
+def test_a_changed_answer_never_gets_the_marks_of_the_limited_attempt_that_is_still_waiting(lab):
+    held = []
+    lab.page.route("**/check", lambda route: held.append(route), times=1)
+    lab(".template input").fill("sum")
+    lab.check("Checking")
+    lab(".template input").fill("mean")
+    lab.check("Your earlier answer is still being checked.")
+    held[0].continue_()
+    expect(lab(".verdict")).to_contain_text("This one has not been checked.")
+    expect(lab(".template .mark")).to_be_empty()
+
+
+def test_a_second_press_of_check_calls_off_a_run_and_goes_on_waiting(tab):
+    held = []
+    tab.open(CODE_STEP).page.route("**/api/steps/**/{run,check}", lambda route: held.append(route))
+    tab.write("print(2 * sizes.sum())")
+    tab.check("Checking")
+    tab.keys.press("Shift+Enter")
+    expect(tab(".verdict")).to_contain_text("Running")
+    tab.check("Checking")
+    held[0].continue_()
+    expect(tab(".verdict")).to_contain_text("Passed.")
+
+
+def test_help_that_is_asked_for_offline_says_that_it_waits_and_a_solution_can_be_called_off(tab, write_lesson):
+    write_lesson("title: T\nsteps: [{id: s, kind: code, solution: print(1), hints: [Print it.]}]")
+    tab.open(LAB_ADDRESS).write("print(1)")
+    tab.check("Passed.")
+    tab.page.context.set_offline(True)
+    tab("[data-solution] summary").click()
+    expect(tab("[data-solution]")).to_contain_text("Waiting for the server")
+    tab("[data-solution] summary").click()
+    tab("[data-hint]").click()
+    expect(tab("[data-hint]")).to_contain_text("Waiting for the server")
+    tab.page.context.set_offline(False)
+    expect(tab("[data-hints]")).to_have_text("Print it.")
+    expect(tab("[data-solution] > :last-child")).to_be_empty()
+
+
+def test_a_form_reached_with_the_back_button_can_be_sent_again(tab):
+    tab.open("/account")
+    for _ in range(2):
+        tab("[name=password]").fill("correct horse")
+        tab("[name=new_password]").fill("correct horse")
+        with tab.page.expect_navigation():
+            tab.keys.press("Enter")
+        expect(tab(".notice")).to_contain_text("Your password is changed")
+        tab.page.go_back()

@@ -1,4 +1,4 @@
-// The one notice that concerns the whole page: it no longer speaks for the browser's learner.
+// What the page says when it cannot get through: the server is away, or the page is no longer the browser's learner's.
 
 import { session } from "./api.js";
 import { el } from "./dom.js";
@@ -12,6 +12,10 @@ export function signedOutAdvice() {
   if (session.user) return [gettext("Your sign-in has ended."), " ", el("a", { href: signIn }, gettext("Sign in again"))];
   const reload = el("a", { href: location.pathname }, gettext("Reload"));
   return [gettext("This browser has signed in or out since the page was opened."), " ", reload];
+}
+
+export function waitingForServer() {
+  return gettext("Waiting for the server. This goes ahead by itself.");
 }
 
 export function showSignedOut() {

@@ -2,6 +2,7 @@
 
 import { call, NotTheSameLearner, session } from "./api.js";
 import { gettext } from "./messages.js";
+import { forgetOwner } from "./storage.js";
 import * as unchecked from "./unchecked.js";
 import * as unsaved from "./unsaved.js";
 
@@ -31,7 +32,14 @@ async function signOut(event) {
 
 for (const form of document.querySelectorAll("[data-sign-out]")) form.addEventListener("submit", signOut);
 
-signOuts.addEventListener("message", ({ data }) => data === session.identity && leave());
+// A guest's page is from before the sign-in, and its work has become the account's.
+signOuts.addEventListener("message", ({ data }) => (data === session.identity || !session.user) && leave());
+
+const { deletedAccount } = document.body.dataset;
+if (deletedAccount) {
+  forgetOwner(deletedAccount);
+  signOuts.postMessage(deletedAccount);
+}
 
 // A page that the browser brings back from memory may be the last learner's.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -3,7 +3,7 @@
 import { call, NotTheSameLearner, Refusal } from "./api.js";
 import { el, fill, sentence } from "./dom.js";
 import { gettext } from "./messages.js";
-import { hideSignedOut, showSignedOut, signedOutAdvice } from "./notices.js";
+import { hideSignedOut, showSignedOut, signedOutAdvice, waitingForServer } from "./notices.js";
 import { isSame } from "./unchecked.js";
 import { showStanding, showVerdict, verdictBox, withdrawPass } from "./verdict.js";
 
@@ -42,7 +42,12 @@ export class Step {
 
   /** What Reset brings. In a lab, the step that this one continues may have changed since the page was made. */
   get starter() {
-    return Step.onPage.get(this.state.continues)?.kind.answer?.() || this.state.starter;
+    const steps = Step.onPage;
+    for (let earlier = steps.get(this.state.continues); earlier; earlier = steps.get(earlier.state.continues)) {
+      const code = earlier.kind.answer();
+      if (code && code !== earlier.state.starter) return code;
+    }
+    return this.state.starter;
   }
 
   find(selector) {
@@ -72,12 +77,21 @@ export class Step {
 
   /**
    * Resolves to the reply, or to null if it failed or a newer check has taken its place.
+   * Where attempts are limited, the learner sees each verdict before the next is spent.
    * A check is never called off, because it may hold the receipt for an answer that came in time.
    */
   check(field, answer) {
     this.#running?.abort();
     const underWay = this.#checks.has(this.#newestCheck) && this.#newestCheck;
-    if (underWay && (this.state.attempts_left !== null || isSame(underWay.answer, answer))) return underWay.done;
+    if (underWay && isSame(underWay.answer, answer)) {
+      this.#newest = underWay;
+      this.#showWaiting(underWay);
+      return underWay.done;
+    }
+    if (underWay && this.state.attempts_left !== null) {
+      this.say("neutral", "", gettext("Your earlier answer is still being checked. Wait for its verdict, then check this one."));
+      return null;
+    }
     const body = { [field]: answer, request_id: crypto.getRandomValues(new Uint32Array(3)).join("-") };
     const check = { action: "check", body, answer, waiting: gettext("Checking…") };
     this.#newestCheck = check;
@@ -142,31 +156,32 @@ export class Step {
   }
 
   async #send(request) {
-    const { action, body, waiting, signal } = request;
+    const { action, body, signal } = request;
     this.#newest = request;
-    const showWaiting = (text) => {
-      if (request !== this.#newest || request.shown === text) return;
-      request.shown = text;
-      this.element.classList.add("waiting");
-      this.say("neutral", "", text);
-    };
-    const slow = setTimeout(showWaiting, SLOW_MS, waiting);
+    const slow = setTimeout(() => this.#showWaiting(request), SLOW_MS);
     const onWait = () => {
+      if (request.isHeldUp) return;
       clearTimeout(slow);
       request.isHeldUp = true;
-      showWaiting(gettext("Waiting for the server. This goes ahead by itself."));
+      this.#showWaiting(request);
     };
     try {
       const reply = await call("POST", `${this.state.api}/${action}`, body, { signal, onWait });
       hideSignedOut();
       return reply;
     } catch (error) {
-      if (request === this.#newest || request === this.#newestCheck) this.explain(error);
+      if (!signal?.aborted && (request === this.#newest || request === this.#newestCheck)) this.explain(error);
       return null;
     } finally {
       clearTimeout(slow);
       if (request === this.#newest) this.element.classList.remove("waiting");
     }
+  }
+
+  #showWaiting(request) {
+    if (request !== this.#newest) return;
+    this.element.classList.add("waiting");
+    this.say("neutral", "", request.isHeldUp ? waitingForServer() : request.waiting);
   }
 
   #takeVerdict(check, reply) {

@@ -68,6 +68,12 @@ export class OwnStorage {
   }
 }
 
+export function forgetOwner(identity) {
+  withStorage((storage) => {
+    for (const key of Object.keys(storage)) if (key.split(" ")[1] === identity) storage.removeItem(key);
+  });
+}
+
 function withStorage(use) {
   try {
     return use(localStorage);

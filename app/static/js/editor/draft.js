@@ -108,8 +108,11 @@ export class Draft {
     if (this.code === this.#saved || this.#inConflict) return false;
     tried.add("draft");
     const body = { code: this.code, revision: this.#revision };
-    this.#sent = body.code;
-    this.#remember();
+    // A retry stores nothing, or it would bring back a text that another tab has taken over since.
+    if (this.#sent !== body.code) {
+      this.#sent = body.code;
+      this.#remember();
+    }
     this.#revision = (await call("PUT", `${this.#apis[0]}/draft`, body, options)).revision;
     this.#saved = body.code;
     return true;
