@@ -21,6 +21,7 @@ class _Sessions(SecureCookieSessionInterface):
 def install(app: Flask) -> None:
     app.config.update(
         MAX_CONTENT_LENGTH=requests.LARGEST_REQUEST,
+        MAX_FORM_MEMORY_SIZE=requests.LARGEST_REQUEST,  # a roster's preview carries the file in a field
         SESSION_COOKIE_NAME="rung",
         SESSION_COOKIE_SAMESITE="Lax",
         # The cookie outlasts a sign-in, so that we can tell a learner that theirs has ended.

@@ -39,6 +39,11 @@ def has_ended() -> bool:
     return bool(g.get("sign_in_ended"))
 
 
+def forget_visitor() -> None:
+    """The next question about the visitor goes to the database again."""
+    g.pop("visitor", None)
+
+
 def become(new: Visitor) -> Visitor:
     """The CSRF token goes with the old visitor, so a page made for them cannot write as the new one."""
     session.clear()
@@ -47,6 +52,11 @@ def become(new: Visitor) -> Visitor:
     session.update(token=new.token, signed_in=new.username is not None, month=_month())
     g.visitor, g.sign_in_ended = new, False
     return new
+
+
+def note_deletion(account: Visitor) -> None:
+    """The next page then closes the account's other tabs, and empties its part of the browser's storage."""
+    session["deleted_account"] = account.identity
 
 
 def renew_cookie() -> None:

@@ -27,9 +27,10 @@ class _Forms(HTMLParser):
         elif tag == "input" and "name" in attributes and is_ticked:
             self.found[-1].fields.setdefault(attributes["name"], []).append(attributes.get("value") or "")
         elif tag == "select":
-            self._options = self.found[-1].fields[attributes["name"]] = []
-        elif tag == "option" and self._options is not None and (not self._options or "selected" in attributes):
-            self._options[:] = [attributes.get("value") or ""]
+            self._options = self.found[-1].fields.setdefault(attributes["name"], [])
+            self._options.append(None)
+        elif tag == "option" and self._options and (self._options[-1] is None or "selected" in attributes):
+            self._options[-1] = attributes.get("value") or ""
         elif tag == "button" and self.found:
             self._button = attributes
 
