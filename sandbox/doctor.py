@@ -10,13 +10,13 @@ from sandbox.runner.runner import Runner
 
 _CALLER = Caller("doctor")
 
-_HONEST = """
+_ORDINARY_PROGRAM = """
 import os, sklearn.datasets, wave
 with open("notes.txt", "w") as file:
     print(len(sklearn.datasets.load_iris().data), file=file)
 print(open("notes.txt").read().strip(), os.listdir())
 """
-# Each of these ends by itself, in case the limit does not stop it.
+# Each of these programs ends by itself, in case the limit does not stop it.
 _LIMITS = {
     Limit.CPU: Job("import time\nwhile time.process_time() < 2: pass", limits=Limits(cpu_seconds=0.1)),
     Limit.WALL: Job("import time\ntime.sleep(2)", limits=Limits(wall_seconds=0.2)),
@@ -46,10 +46,10 @@ class Finding:
 
 
 async def examine(runner: Runner, config: RunnerConfig, *, quick: bool = False) -> AsyncIterator[Finding]:
-    """The quick form tries the walls and leaves out the limits."""
-    result = await runner.run(Job(_HONEST), _CALLER)
+    """Tries each promise, and yields whether it holds. With `quick`, it tries the confinement but not the limits."""
+    result = await runner.run(Job(_ORDINARY_PROGRAM), _CALLER)
     yield Finding("can import libraries and use its own folder", result.stdout == "150 ['notes.txt']\n", result)
-    with canaries.set_out(config) as targets:
+    with canaries.set_up(config) as targets:
         for canary in targets:
             result = await runner.run(Job(canary.program), _CALLER)
             yield Finding(canary.promise, result.stdout == canaries.REFUSED, result)

@@ -1,4 +1,4 @@
-"""`rung check`: every problem of every lesson, found on all cores."""
+"""Finds every problem of every lesson for `rung check`, using all cores."""
 
 import contextlib
 import dataclasses
@@ -29,6 +29,8 @@ _RETRIES = 3
 
 @dataclasses.dataclass(frozen=True)
 class Runners:
+    """Two runners with different hash seeds, so that a result which depends on the order of a set is noticed."""
+
     usual: RunnerClient
     reseeded: RunnerClient
     slots: int
@@ -47,8 +49,8 @@ def started_runners(settings: Settings) -> Iterator[Runners]:
         yield Runners(runners[0].client, runners[1].client, config.slot_count)
 
 
-def patiently(work: Callable[[], T]) -> T:
-    """A busy machine is no fault of the lesson's, so it gets a few more tries."""
+def retry_if_busy(work: Callable[[], T]) -> T:
+    """Calls `work`, and tries again a few times if the runner is busy, which is no fault of the lesson's."""
     for _ in range(_RETRIES):
         with contextlib.suppress(RunnerError):
             return work()
@@ -63,13 +65,13 @@ def check_lessons(
     runners: Runners,
     on_step: Callable[[], None] = lambda: None,
 ) -> list[Problem]:
-    """What only running a lesson shows. Files that do not load are in `catalog.problems()`."""
+    """Finds the problems of lessons that load. Those of files that do not load are in `catalog.problems()`."""
     oracle = Oracle(runners.usual)
 
     def check_step(lesson: Lesson, step: Step) -> list[Problem]:
         checker = Checker(runners.usual, oracle, Caller(threading.current_thread().name))
         context = context_for(lesson, checker, settings, solution_of)
-        problems = patiently(lambda: list(StepCheck(lesson, step, context, runners.reseeded).problems()))
+        problems = retry_if_busy(lambda: list(StepCheck(lesson, step, context, runners.reseeded).problems()))
         on_step()
         return problems
 

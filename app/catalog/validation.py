@@ -1,4 +1,4 @@
-"""Fits a document to a model, and words what does not fit for the file's author."""
+"""Validates a document against a model, and explains each error in words for the file's author."""
 
 import difflib
 import re
@@ -16,7 +16,7 @@ from app.checking.spec import Content, Location, Spec
 
 S = TypeVar("S", bound=Spec)
 
-_FORMS = {
+_EXPECTED_TYPES = {
     "bool": "true or false",
     "int": "a whole number",
     "float": "a number",
@@ -27,7 +27,7 @@ _FORMS = {
 }
 _MANGLED_LATEX = re.compile(r"[\a\b\f\v\x1b][a-z]|\$[^$\n]{0,200}[\t\r][a-z]")
 _FLATTENED_MARKDOWN = re.compile(r"```\w* .*```|(?:^|: )(?:- .* - |1\. .* 2\. )", re.MULTILINE)
-# What other tools call our keys.
+# These are the names that other tools use for Rung's keys.
 _OTHER_NAMES = {
     "description": ("summary", "text"),
     "name": ("title",),
@@ -40,12 +40,12 @@ _OTHER_NAMES = {
     "choices": ("options",),
     "answer": ("solution", "answers"),
 }
-# Lists of sentences or of lines, where a comma is more likely to be part of an item than to end one.
+# These keys hold lists of sentences or lines, in which a comma is more likely part of an item than its end.
 _COMMAS_ARE_TEXT = ("hints", "captions", "lines", "options")
 
 
 def validate(model: type[S], data: object, document: Document, base: Location = ()) -> S:
-    """`base` is where `data` stands in the document."""
+    """Returns `data` as a `model`, or raises BadFileError. `base` is where `data` stands in the document."""
     problems = [
         document.problem(location, message)
         for location, content, text in texts(model, data, base)
@@ -56,7 +56,7 @@ def validate(model: type[S], data: object, document: Document, base: Location = 
         spec = model.model_validate(data)
     except ValidationError as error:
         lines = {problem.line for problem in problems}
-        worded = (_word(model, details, document, base) for details in _root_causes(error))
+        worded = (_problem_for(model, details, document, base) for details in _root_causes(error))
         raise BadFileError(problems + [problem for problem in worded if problem.line not in lines]) from None
     if problems:
         raise BadFileError(problems)
@@ -74,31 +74,31 @@ def nearest(word: str, known: typing.Iterable[str]) -> str:
 
 
 def texts(annotation: Any, data: object, location: Location) -> Iterator[tuple[Location, Content, str]]:
-    """Each text in `data` that the model marks as prose, Markdown or verbatim."""
+    """Yields each text in `data` that the model marks as prose, Markdown or verbatim."""
     if isinstance(data, str):
         if content := _content(annotation):
             yield location, content, data
     elif isinstance(data, dict | list | tuple):
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from texts(_inner(annotation, key), value, (*location, key))
+            yield from texts(_annotation_of_item(annotation, key), value, (*location, key))
 
 
 def _content(annotation: Any) -> Content | None:
     if isinstance(annotation, Content):
         return annotation
     if isinstance(annotation, type) and issubclass(annotation, Spec):  # an option written as bare text
-        return _content(_inner(annotation, "text"))
+        return _content(_annotation_of_item(annotation, "text"))
     return next(filter(None, map(_content, typing.get_args(annotation))), None)
 
 
-def _bare(annotation: Any) -> Any:
+def _unwrapped(annotation: Any) -> Any:
     while typing.get_origin(annotation) in (Annotated, typing.Union, types.UnionType):
         annotation = typing.get_args(annotation)[0]
     return annotation
 
 
-def _inner(annotation: Any, key: str | int) -> Any:
-    annotation = _bare(annotation)
+def _annotation_of_item(annotation: Any, key: str | int) -> Any:
+    annotation = _unwrapped(annotation)
     if isinstance(annotation, type) and issubclass(annotation, Spec):
         field = annotation.model_fields.get(str(key))
         return field and field.rebuild_annotation()
@@ -107,7 +107,7 @@ def _inner(annotation: Any, key: str | int) -> Any:
 
 
 def _misreading(location: Location, content: Content, text: str, written: Written) -> str | None:
-    """Where YAML's rules give something else than the author is likely to mean."""
+    """Returns a message if YAML's rules read this text otherwise than its author is likely to mean it."""
     key = next(part for part in reversed(location) if isinstance(part, str))
     if written.comment:
         # Prose may carry a comment, if it is set off as one.
@@ -129,7 +129,10 @@ def _misreading(location: Location, content: Content, text: str, written: Writte
 
 
 def _root_causes(error: ValidationError) -> list[ErrorDetails]:
-    """A list counts as too short when its items are refused, and a misspelt key also counts as missing."""
+    """Leaves out errors that only follow from others.
+
+    A list counts as too short when its items are refused, and a misspelt key also counts as missing.
+    """
     found = error.errors()
     misspelt = {details["loc"][:-1] for details in found if details["type"] == "extra_forbidden"}
     parents = {details["loc"][:length] for details in found for length in range(len(details["loc"]))}
@@ -141,15 +144,15 @@ def _root_causes(error: ValidationError) -> list[ErrorDetails]:
     ]
 
 
-def _word(model: type[Spec], details: ErrorDetails, document: Document, base: Location) -> Problem:
+def _problem_for(model: type[Spec], details: ErrorDetails, document: Document, base: Location) -> Problem:
     path, kind, value, context = details["loc"], details["type"], details["input"], details.get("ctx", {})
     key = next((part for part in reversed((*base, *path)) if isinstance(part, str)), "the file")
     subject = f'each item of "{key}"' if path and isinstance(path[-1], int) else f'"{key}"'
     if kind == "extra_forbidden":
         owner: Any = model
         for part in path[:-1]:
-            owner = _inner(owner, part)
-        message = f'unknown key "{key}". {nearest(key, _bare(owner).model_fields)}'
+            owner = _annotation_of_item(owner, part)
+        message = f'unknown key "{key}". {nearest(key, _unwrapped(owner).model_fields)}'
     elif kind == "missing":
         message = f'the key "{key}" is missing'
     elif kind == "string_type":
@@ -166,7 +169,7 @@ def _word(model: type[Spec], details: ErrorDetails, document: Document, base: Lo
         message = f"{subject} is empty"
     elif kind == "too_short":
         message = f"{subject} needs at least {context['min_length']} item(s)"
-    elif form := _FORMS.get(kind.partition("_")[0]):
+    elif form := _EXPECTED_TYPES.get(kind.partition("_")[0]):
         message = f"{subject} must be {form}"
     else:
         message = f"{subject}: {details['msg'].replace('Input', 'the value').replace('String', 'the text')}"

@@ -1,4 +1,4 @@
-"""What the commands share."""
+"""The options, the settings and the error handling that the commands share."""
 
 import contextlib
 import tempfile
@@ -21,8 +21,8 @@ data_option = click.option(
 lessons_option = click.option("--lessons", type=FOLDER, help="The folder of courses.  [default: the shipped courses]")
 bind_option = click.option("--bind", metavar="HOST:PORT", help="Where to listen.  [default: 127.0.0.1:8000]")
 
-# Said in place of pydantic's message, which would quote a regular expression.
-_FORMS = {
+# These messages replace pydantic's, which would quote a regular expression.
+_FORMAT_ADVICE = {
     "bind": "write it as HOST:PORT, such as 127.0.0.1:8000",
     "metrics_bind": "write it as HOST:PORT, such as 127.0.0.1:9400",
     "database_url": "write it as postgresql://USER:PASSWORD@HOST:PORT/NAME",
@@ -32,7 +32,7 @@ _FORMS = {
 
 
 def load_settings(**options: Any) -> "Settings":
-    """Options that were given win over the environment."""
+    """Reads the settings from the environment. An option that was given on the command line wins."""
     from pydantic import ValidationError
 
     from app.settings import Settings
@@ -45,7 +45,7 @@ def load_settings(**options: Any) -> "Settings":
         if not details["loc"]:
             raise click.UsageError(f"{details['ctx']['error']}.") from None
         name = str(details["loc"][0])
-        reason = _FORMS.get(name, details["msg"])
+        reason = _FORMAT_ADVICE.get(name, details["msg"])
         raise click.UsageError(f"{f'--{name}' if name in given else f'RUNG_{name.upper()}'}: {reason}.") from None
     if not settings.lessons.is_dir():
         raise click.UsageError(f"RUNG_LESSONS: there is no folder {settings.lessons}.")
@@ -54,7 +54,7 @@ def load_settings(**options: Any) -> "Settings":
 
 @contextlib.contextmanager
 def plain_errors() -> Iterator[None]:
-    """Trouble with the host becomes a message, not a traceback."""
+    """Turns an error of the host or the sandbox into a message, so that the user sees no traceback."""
     from sandbox.child import StartError
     from sandbox.protocol import RunnerError, UnsafeHostError
 

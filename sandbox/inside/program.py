@@ -30,13 +30,13 @@ from sandbox.protocol import OBSERVATION_BYTES, Job
 
 _INSPECT = "<inspect>"
 
-# Given up when the program raises, so that even a MemoryError can be reported.
+# This memory is released when the program raises, so that even a MemoryError can be reported.
 _reserve = mmap.mmap(-1, 4 * 1024 * 1024, mmap.MAP_PRIVATE)
 
 _template_main = sys.modules["__main__"]  # its frames are still on our stack
 
 
-class _Keeper:
+class _NamespaceHolder:
     def __init__(self, namespace: Namespace) -> None:
         self.namespace = namespace
 
@@ -50,7 +50,7 @@ class Program:
         self._tracer = Tracer(job.trace_from, streams.position, self._cut_short) if job.trace_from else None
 
     def run(self) -> int:
-        """Returns the exit code."""
+        """Runs the job, reports to the runner, and returns the exit code."""
         report: dict[str, Any] = {"exit_code": 0}
         try:
             self._prepare()
@@ -70,7 +70,7 @@ class Program:
             path.write_bytes(binascii.a2b_base64(file.base64))
         vars(builtins)["display"] = self._streams.display
         if self._job.rounding:
-            rounding.turn_pi(self._job.rounding[0])
+            rounding.shift_pi(self._job.rounding[0])
         figures = sys.modules.get("sandbox.inside.figures")
         for prelude in self._job.preludes:
             with self._streams.muted(prelude.stdin):
@@ -142,11 +142,11 @@ class Program:
             direction, line = job.rounding
             source = compiling.as_tree(source, MAIN)
 
-            def turn_rounding() -> None:
-                rounding.turn(direction)
+            def start_rounding() -> None:
+                rounding.set_direction(direction)
 
             compiling.unfold_from(line, source)
-            compiling.call_before(line, turn_rounding, source)
+            compiling.call_before(line, start_rounding, source)
         return source
 
     def _with_records(self, after: str | ast.Module) -> str | ast.Module:
@@ -194,17 +194,17 @@ class Program:
         channel.send(frames.OBSERVATIONS, text if len(text) <= OBSERVATION_BYTES else b'{"too_large": true}')
 
     def _shut_down(self) -> None:
-        """The interpreter's own last steps, without the slow one of taking every library apart."""
+        """Takes the interpreter's own last steps, except the slow one of taking every library apart."""
         threading._shutdown()  # type: ignore[attr-defined]
         if figures := sys.modules.get("sandbox.inside.figures"):
             figures.show_remaining()
         atexit._run_exitfuncs()
         # The collector runs __del__ methods while the program's names are intact. Should a library's cache keep
         # those names alive, as typing's does, they are cleared.
-        keeper = self._namespace["__keeper__"] = _Keeper(self._namespace)
-        survivor = weakref.ref(keeper)
+        holder = self._namespace["__keeper__"] = _NamespaceHolder(self._namespace)
+        survivor = weakref.ref(holder)
         sys.modules.pop("__main__", None)
-        del keeper, self._namespace
+        del holder, self._namespace
         gc.collect()
         if kept := survivor():
             kept.namespace.clear()
@@ -221,7 +221,7 @@ class Program:
 
 
 def _is_clean_exit(error: BaseException) -> bool:
-    """A program may well end with `sys.exit(main())` or `unittest.main()`, and what follows it still runs."""
+    """Whether the error is a successful exit, as from `sys.exit(main())`, after which `after` still runs."""
     return isinstance(error, SystemExit) and error.code in (None, 0)
 
 

@@ -1,4 +1,4 @@
-"""Checks that this host can confine code, and draws up the plan that templates follow."""
+"""Checks that this host can confine code, and works out the configuration of the templates."""
 
 import hashlib
 import platform
@@ -11,7 +11,7 @@ from landlockpy.flags import LATEST_ABI
 from sandbox import inside
 from sandbox.config import RunnerConfig
 from sandbox.confine import paths
-from sandbox.inside.plan import Plan
+from sandbox.inside.template_config import TemplateConfig
 from sandbox.protocol import UnsafeHostError
 
 
@@ -26,7 +26,7 @@ def landlock_abi() -> int:
 
 
 def fingerprint() -> str:
-    """Changes with Python, a library or the code that runs jobs: whatever could change a job's result."""
+    """Returns a hash of whatever could change a job's result: Python, the libraries and the code that runs jobs."""
     digest = hashlib.sha256(f"{sys.version} {platform.machine()}".encode())
     for folder in paths.library_folders():
         digest.update(" ".join(sorted(path.name for path in folder.glob("*.*-info"))).encode())
@@ -35,8 +35,8 @@ def fingerprint() -> str:
     return digest.hexdigest()[:16]
 
 
-def draw_plan(config: RunnerConfig, scratch_root: Path) -> Plan:
-    """The plan without its libraries, which differ by template."""
+def make_template_config(config: RunnerConfig, scratch_root: Path) -> TemplateConfig:
+    """Returns the configuration that all templates share. Its libraries are left empty, since those differ."""
     abi = landlock_abi()
     try:
         from sandbox.confine import syscalls  # pyseccomp looks for the C library as it is imported
@@ -44,19 +44,19 @@ def draw_plan(config: RunnerConfig, scratch_root: Path) -> Plan:
         raise UnsafeHostError("libseccomp is missing. Install your system's libseccomp2 package.") from None
 
     roots = paths.readable_roots()
-    # Landlock layers intersect. The long list, with its holes, is loaded once by the template; each spare adds
-    # the short one only to give up /proc and the other scratch folders.
-    carved = paths.grants(roots, [*config.hidden, *paths.foreign_packages()])
+    # A process may open only what all its Landlock layers allow. The template loads the long list, which leaves out the
+    # hidden folders, once. Each spare adds the short list only to give up /proc and the other scratch folders.
+    without_hidden = paths.grants(roots, [*config.hidden, *paths.foreign_packages()])
     for folder in (*config.private, config.folder):
-        if through := paths.exposes(carved, folder):
+        if through := paths.exposes(without_hidden, folder):
             raise UnsafeHostError(f"Learners' programs may read {through}, which overlaps {folder}. Move the latter.")
-    return Plan(
+    return TemplateConfig(
         libraries=[],
         heavier=[],
         sys_path=[str(folder) for folder in paths.library_folders()],
         scratch_root=str(scratch_root),
         landlock_abi=min(abi, config.landlock_abi or abi),
-        template_grants=carved,
+        template_grants=without_hidden,
         spare_grants=paths.grants(roots),
         seccomp_number=syscalls.number("seccomp"),
         counted_calls=syscalls.counted_calls(),

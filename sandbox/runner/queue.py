@@ -26,7 +26,7 @@ class Pausable(Protocol):
 
     def pause(self) -> None: ...
     def resume(self) -> None: ...
-    def give_up(self) -> None: ...
+    def abandon(self) -> None: ...
 
 
 @dataclass(eq=False)
@@ -35,7 +35,7 @@ class Ticket:
     order: int
     level: int = 0
     turn: asyncio.Event = field(default_factory=asyncio.Event)
-    """Set while the ticket holds a slot."""
+    """This event is set while the ticket holds a slot."""
     run: Pausable | None = None
 
 
@@ -54,7 +54,7 @@ class Queue:
         self._admit(caller)
         ticket = Ticket(caller, next(self._order))
         self._tickets.append(ticket)
-        self._deal()
+        self._assign_slots()
         try:
             yield ticket
         finally:
@@ -62,15 +62,15 @@ class Queue:
             for other in self._tickets:
                 if other.caller == caller:  # that was this caller's turn
                     other.order = next(self._order)
-            self._deal()
+            self._assign_slots()
 
     def note_time(self, ticket: Ticket, seconds: float) -> None:
-        """Called as a ticket's run goes on."""
+        """Records how long a ticket's run has been going, which may cost the run its slot."""
         level = bisect.bisect(_LEVEL_SECONDS, seconds)
         # The turn may have passed on while the run was being started.
         if level > ticket.level or not ticket.turn.is_set():
             ticket.level = max(level, ticket.level)
-            self._deal()
+            self._assign_slots()
 
     def _admit(self, caller: Caller) -> None:
         size = self._config.queue_size
@@ -80,7 +80,8 @@ class Queue:
         if len(self._tickets) >= size or (caller.guest and guests >= size * _GUEST_SHARE_OF_QUEUE):
             raise RunnerError("Many programs are waiting to run.")
 
-    def _deal(self) -> None:
+    def _assign_slots(self) -> None:
+        """Gives the slots to the tickets that come first, and pauses the runs of all the others."""
         self._tickets.sort(key=lambda ticket: (ticket.caller.background, ticket.level, ticket.order))
         chosen = self._choose()
         paused_bytes = 0
@@ -95,13 +96,13 @@ class Queue:
                 ticket.run.pause()
                 paused_bytes += ticket.run.memory_bytes
                 if paused_bytes > self._config.paused_memory_mb * MIB:
-                    ticket.run.give_up()  # it keeps its place, and starts afresh when its turn comes
+                    ticket.run.abandon()  # it keeps its place, and starts afresh when its turn comes
 
     def _choose(self) -> list[Ticket]:
         best: dict[Caller, Ticket] = {}
         for ticket in self._tickets:
             best.setdefault(ticket.caller, ticket)
-        # Anyone can be many guests, so past half the slots they get only what nobody else wants.
+        # One person can pose as many guests, so beyond half of the slots guests get only what nobody else wants.
         guests = [ticket for ticket in best.values() if ticket.caller.guest]
         extra = guests[max(1, self._slots // 2) :]
         return sorted(best.values(), key=lambda ticket: (ticket.caller.background, ticket in extra))[: self._slots]

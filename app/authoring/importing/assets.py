@@ -7,7 +7,7 @@ import itertools
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from app.authoring.importing.report import Report, Topic
@@ -16,7 +16,7 @@ from app.catalog.document import LARGEST_FILE
 from app.catalog.files import LESSON_SUFFIXES, MOST_FILES
 from sandbox.protocol import File
 
-_GIVES_AWAY = re.compile(r"(?<![a-z])(solutions?|solns?|answers?)(?![a-z]).*\.py$|\.ipynb$", re.IGNORECASE)
+_MAY_HOLD_SOLUTIONS = re.compile(r"(?<![a-z])(solutions?|solns?|answers?)(?![a-z]).*\.py$|\.ipynb$", re.IGNORECASE)
 _LIKE_A_FILE = re.compile(r"[^\n:*?<>|]*\w\.[a-zA-Z]\w{0,7}")
 _LONGEST_PATH = 200
 _LARGEST_TABLE = 16 * LARGEST_FILE
@@ -27,21 +27,25 @@ class RefusedFileError(Exception):
 
 
 class Assets:
-    """Holds everything in memory until the lesson is known to load."""
+    """Collects a lesson's files, and holds them in memory until the lesson is known to load."""
 
-    def __init__(self, source: Path, course: Path, lesson_id: str, report: Report) -> None:
+    def __init__(
+        self, source: Path, course: Path, lesson_id: str, report: Report, withheld: Iterable[str] = ()
+    ) -> None:
+        """`withheld` names the files and folders in `source` that learners must not get."""
         self._source, self._course = source.resolve(), course.resolve()
         self._lesson_id = lesson_id
         self._report = report
+        self._withheld = [os.path.realpath(source / name) for name in withheld if name.isprintable()]
         self.contents: dict[str, bytes] = {}
         self.data: dict[str, str] = {}
-        """For each file that the code names, its path in the course."""
+        """This maps each file name in the notebook's code to the file's path in the course."""
 
     def for_runs(self) -> tuple[File, ...]:
         return tuple(File(path, base64.b64encode(self.contents[path]).decode()) for path in self.data.values())
 
     def read(self, name: str) -> bytes:
-        """Links are followed, and must not lead out of the notebook's folder or to a hidden file."""
+        """Reads a file beside the notebook. A link must not lead out of the notebook's folder or to a hidden file."""
         relative = PurePosixPath(posixpath.normpath(name))
         if relative.is_absolute() or ".." in relative.parts:
             raise RefusedFileError("is outside the notebook's folder")
@@ -55,8 +59,10 @@ class Assets:
                 raise RefusedFileError("is hidden")
             if not path.is_file():
                 raise RefusedFileError("is not in the notebook's folder")
-            if _GIVES_AWAY.search(str(relative)) or _GIVES_AWAY.search(path.name):
+            if _MAY_HOLD_SOLUTIONS.search(str(relative)) or _MAY_HOLD_SOLUTIONS.search(path.name):
                 raise RefusedFileError("may hold solutions")
+            if any(map(path.is_relative_to, self._withheld)):
+                raise RefusedFileError("is among otter's `autograder_files`")
             with path.open("rb") as file:
                 return file.read(_LARGEST_TABLE + 1)
         except (OSError, RuntimeError, ValueError):
@@ -69,7 +75,7 @@ class Assets:
         return self._place((f"images/{stem}{number}{suffix.lower()}" for number in numbers), content)
 
     def collect(self, source: str, cell: int) -> None:
-        """Takes the files that a program names, and those that its own modules name."""
+        """Collects the files that a program names, and the files that its local modules name."""
         for name in self._named_in(source):
             name = posixpath.normpath(name)
             if name in self.data:

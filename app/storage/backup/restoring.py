@@ -16,7 +16,7 @@ _IN_USE = "The database is in use. Stop every `rung serve` and other command tha
 
 
 def restore(settings: Settings, file: Path, *, replace: bool) -> list[str]:
-    """Returns warnings."""
+    """Restores the backup in `file`, and returns warnings for the operator."""
     settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     with contextlib.closing(Database(settings)) as live, contextlib.ExitStack() as stack:
         staged = stack.enter_context(archive.staging(live.file.parent if live.is_sqlite else settings.data, settings))
@@ -30,7 +30,7 @@ def restore(settings: Settings, file: Path, *, replace: bool) -> list[str]:
             new_key.write_text(secret)
             _seal_for(new_key, settings.data)
 
-        def require_leave(has_database: bool) -> None:
+        def require_replace_option(has_database: bool) -> None:
             if not replace and (has_database or (new_key and stored)):
                 what = live.file if live.is_sqlite else "the database in RUNG_DATABASE_URL"
                 raise BackupError(
@@ -38,7 +38,7 @@ def restore(settings: Settings, file: Path, *, replace: bool) -> list[str]:
                     "Add --replace if you mean to, after a backup of anything there that you want to keep."
                 )
 
-        (_into_sqlite if live.is_sqlite else _into_postgres)(staged, live, require_leave)
+        (_into_sqlite if live.is_sqlite else _into_postgres)(staged, live, require_replace_option)
         if new_key:
             archive.put_in_place(new_key, settings.data / archive.SECRET)
     warnings = [] if live.is_sqlite else _set_sqlite_aside(settings)
@@ -53,7 +53,10 @@ def restore(settings: Settings, file: Path, *, replace: bool) -> list[str]:
 
 
 def _set_sqlite_aside(settings: Settings) -> list[str]:
-    """Or a backup job that has not been told of the move would go on saving the old data, and seem to work."""
+    """Renames the SQLite file after a move to PostgreSQL.
+
+    Otherwise a backup job that has not been told of the move would go on saving the old data, and seem to work.
+    """
     with contextlib.closing(Database(settings.model_copy(update={"database_url": None}))) as old:
         if not old.file.exists():
             return []
@@ -67,7 +70,7 @@ def _set_sqlite_aside(settings: Settings) -> list[str]:
 
 
 def _check(staged: Database, file: Path) -> None:
-    """Leaves it at this release's revision."""
+    """Checks that the unpacked database is sound, and migrates it to this release's revision."""
     try:
         with staged.write() as connection:
             if not revision_of(connection):
@@ -87,17 +90,17 @@ def _check(staged: Database, file: Path) -> None:
         raise BackupError(f"The database in {file} is damaged: {error.orig}. Use another backup.") from None
 
 
-def _into_sqlite(staged: Database, live: Database, require_leave: Callable[[bool], None]) -> None:
+def _into_sqlite(staged: Database, live: Database, require_replace_option: Callable[[bool], None]) -> None:
     if not live.claim_file(alone=True):
         raise BackupError(_IN_USE)
-    require_leave(live.file.exists())
+    require_replace_option(live.file.exists())
     used = {}
     if live.file.exists():
         with contextlib.suppress(DatabaseError), live.read() as old:  # it may be damage that calls for the restore
             used = ids.highest(old)
     with staged.write() as connection:
-        ids.go_past(connection, used)
-    # Closing folds each log into its file. A log that is left all the same would be played into the new file.
+        ids.advance_past(connection, used)
+    # Closing a database writes its log into its file. A log that remained would be replayed into the new file.
     staged.close()
     live.engine.dispose()
     _seal_for(staged.file, live.file.parent)
@@ -106,15 +109,15 @@ def _into_sqlite(staged: Database, live: Database, require_leave: Callable[[bool
     archive.put_in_place(staged.file, live.file)
 
 
-def _into_postgres(staged: Database, live: Database, require_leave: Callable[[bool], None]) -> None:
+def _into_postgres(staged: Database, live: Database, require_replace_option: Callable[[bool], None]) -> None:
     from app.storage import postgres
     from app.storage.backup import copying
 
     with staged.read() as source, live.write() as target:
-        if not postgres.keep_others_out(target):
+        if not postgres.lock_exclusively(target):
             raise BackupError(_IN_USE)
         try:
-            require_leave(revision_of(target) is not None)
+            require_replace_option(revision_of(target) is not None)
         except NewerDatabaseError as error:
             raise BackupError(f"{error} Or restore into an empty database.") from None
         upgrade(target)
@@ -122,7 +125,7 @@ def _into_postgres(staged: Database, live: Database, require_leave: Callable[[bo
 
 
 def _seal_for(staged: Path, folder: Path) -> None:
-    """Root may restore for a server that runs as the folder's owner."""
+    """Finishes a file and gives it to the folder's owner, as root may restore for a server that runs as that user."""
     if os.geteuid() == 0:
         owner = folder.stat()
         os.chown(staged, owner.st_uid, owner.st_gid)

@@ -10,7 +10,7 @@ from matplotlib.legend import Legend
 
 from sandbox.drawing import SeriesType
 from sandbox.inside.plots.looks import Look, look_of
-from sandbox.inside.plots.series import Found
+from sandbox.inside.plots.series import FoundSeries
 from sandbox.protocol import storable
 
 Name = tuple[int, int | None]
@@ -21,8 +21,8 @@ _PLAIN_NUMBER = re.compile(r"\$\\mathdefault\{([^{}]*)\}\$")  # as `legend_eleme
 _GREY = 0x010101
 
 
-def owners(found: Mapping[Axes, list[Found]]) -> dict[int, Axes]:
-    """The axes that each artist draws its data in, by the artist's `id`."""
+def owners(found: Mapping[Axes, list[FoundSeries]]) -> dict[int, Axes]:
+    """Returns the axes that each artist draws its data in, by the artist's `id`."""
     drawn = ((axes, each) for axes, series in found.items() for each in series)
     return {id(artist): axes for axes, each in drawn for artist in (each.artist, *each.parts) if artist is not None}
 
@@ -30,11 +30,14 @@ def owners(found: Mapping[Axes, list[Found]]) -> dict[int, Axes]:
 def entries(
     legends: list[Legend],
     sources: Mapping[Legend, list[Any]],
-    series: list[Found],
+    series: list[FoundSeries],
     owners: Mapping[int, Axes],
     twins: list[Axes],
 ) -> list[dict[str, Any]]:
-    """As `sandbox.drawing.LegendEntry`, for the first of `twins`. `sources` holds what each legend was made from."""
+    """Returns the fields of each `sandbox.drawing.LegendEntry` for the first of `twins`.
+
+    `sources` holds the artists that each legend was made from.
+    """
     items = [item for legend in legends if legend.get_visible() for item in _items(legend, sources.get(legend, []))]
     if not items:
         return []
@@ -59,7 +62,7 @@ def entries(
 
 
 def _items(legend: Legend, sources: list[Any]) -> Iterator[tuple[str, object, Look | None]]:
-    """Each entry's text, the artist that it was made from, and the look of its sample."""
+    """Yields each entry's text, the artist that the entry was made from, and the look of its sample."""
     samples = legend.legend_handles
     sources = sources if len(sources) == len(samples) else [None] * len(samples)
     pairs = ((source, sample) for source, sample in zip(sources, samples, strict=True) if sample is not None)
@@ -69,7 +72,7 @@ def _items(legend: Legend, sources: list[Any]) -> Iterator[tuple[str, object, Lo
         yield _PLAIN_NUMBER.sub(r"\1", text.get_text()), source, look_of(sample)
 
 
-def _by_artist(series: list[Found]) -> dict[int, list[Name]]:
+def _by_artist(series: list[FoundSeries]) -> dict[int, list[Name]]:
     found: dict[int, list[Name]] = {}
     for place, each in enumerate(series):
         if each.artist is not None:
@@ -79,8 +82,11 @@ def _by_artist(series: list[Found]) -> dict[int, list[Name]]:
     return found
 
 
-def _styled_like(look: Look, series: list[Found]) -> list[Name]:
-    """A sample in a grey that no data has stands for a marker or for dashes, where those tell series apart."""
+def _styled_like(look: Look, series: list[FoundSeries]) -> list[Name]:
+    """Finds the series for a grey sample.
+
+    A grey that no data has stands for a marker or for dashes, where those tell series apart.
+    """
     if look.colour % _GREY or _looking_like(look, series, set(), any_detail=True):
         return []
     details = {
@@ -91,8 +97,8 @@ def _styled_like(look: Look, series: list[Found]) -> list[Name]:
     return [(place, None) for place, detail in details.items() if detail == look.detail]
 
 
-def _looking_like(look: Look, series: list[Found], types: set[SeriesType], *, any_detail: bool) -> list[Name]:
-    """Of the series that have its colour, those that are most like it. With `types`, they must be just like it."""
+def _looking_like(look: Look, series: list[FoundSeries], types: set[SeriesType], *, any_detail: bool) -> list[Name]:
+    """Finds the series in the sample's colour that are most like it. With `types`, they must match it exactly."""
     likeness: dict[Name, tuple[bool, ...]] = {}
     for place, each in enumerate(series):
         colours = each.colours

@@ -18,15 +18,15 @@ _PRESENT, _EXCLUSIVE = 1 << 63, 1 << 56  # bits of /proc/PID/pagemap
 _HUGE_PAGE = 2 * 1024 * 1024
 _PAGES_AT_ONCE = 64  # a job that arrives meanwhile waits for no more than this
 
-Stretch = tuple[int, int, int]
-"""Address, length and advice."""
+PageRange = tuple[int, int, int]
+"""A range of pages, as the address, the length and the advice to pass to madvise."""
 
 _madvise = libc.madvise
 _madvise.argtypes = (ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int)
 
 
 def use_huge_pages() -> None:
-    """A fork copies, and an exit clears, one table entry for a huge page instead of 512."""
+    """Merges memory into huge pages, for each of which a fork copies one table entry instead of 512."""
     for start, end, _, anonymous in _mappings():
         for address in (
             range(-(-start // _HUGE_PAGE) * _HUGE_PAGE, end - _HUGE_PAGE + 1, _HUGE_PAGE) if anonymous else ()
@@ -36,33 +36,33 @@ def use_huge_pages() -> None:
                 _madvise(address, _HUGE_PAGE, MADV_COLLAPSE)
 
 
-def touched_by(work: Callable[[], None]) -> list[Stretch]:
-    """The pages that a fork of this process copies or maps while it does `work`."""
+def touched_by(work: Callable[[], None]) -> list[PageRange]:
+    """Returns the pages that a fork of this process copies or maps while it does `work`."""
     mappings = list(_mappings())
     reader, writer = os.pipe()
     if (child := posix.fork()) == 0:
         try:
             work()
             with open(writer, "wb") as pipe:
-                marshal.dump([stretch for mapping in mappings for stretch in _touched(*mapping[:3])], pipe)
+                marshal.dump([page_range for mapping in mappings for page_range in _touched(*mapping[:3])], pipe)
         finally:
             os._exit(0)
     os.close(writer)
     with open(reader, "rb") as pipe:
         answer = pipe.read()
     os.waitpid(child, 0)
-    stretches: list[Stretch] = marshal.loads(answer) if answer else []
-    return stretches
+    page_ranges: list[PageRange] = marshal.loads(answer) if answer else []
+    return page_ranges
 
 
-def touch(stretches: list[Stretch], interrupted: Callable[[], object]) -> None:
-    for stretch in stretches:
+def touch(page_ranges: list[PageRange], interrupted: Callable[[], object]) -> None:
+    for page_range in page_ranges:
         if interrupted():
             return
-        _madvise(*stretch)
+        _madvise(*page_range)
 
 
-def _touched(start: int, end: int, writable: bool) -> Iterator[Stretch]:
+def _touched(start: int, end: int, writable: bool) -> Iterator[PageRange]:
     wanted, advice = (_PRESENT | _EXCLUSIVE, MADV_POPULATE_WRITE) if writable else (_PRESENT, MADV_POPULATE_READ)
     first = count = 0
     for index, entry in enumerate([*_page_map(start, end), 0]):
@@ -75,7 +75,7 @@ def _touched(start: int, end: int, writable: bool) -> Iterator[Stretch]:
 
 
 def _mappings() -> Iterator[tuple[int, int, bool, bool]]:
-    """Start, end, whether it is writable, and whether no file stands behind it."""
+    """Yields each private mapping's start and end, whether it is writable, and whether no file stands behind it."""
     for line in Path("/proc/self/maps").read_text().splitlines():
         span, access, _, _, _, *name = line.split()
         start, end = (int(address, 16) for address in span.split("-"))
