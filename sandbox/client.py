@@ -9,14 +9,25 @@ import urllib3
 from pydantic import TypeAdapter
 from urllib3.connection import HTTPConnection
 
-from sandbox.protocol import FINGERPRINT_HEADER, Caller, Job, RunnerError, RunRequest, RunResult, escape_surrogates
+from sandbox.protocol import (
+    FINGERPRINT_HEADER,
+    Caller,
+    Job,
+    JobCancelledError,
+    RunnerError,
+    RunRequest,
+    RunResult,
+    escape_surrogates,
+)
 
 CALLER_HEADER = "Runner-Caller"
 """A load balancer hashes this header, so that all of a learner's jobs meet in one queue and share one turn."""
 
 _REQUEST = TypeAdapter(RunRequest)
+_CALLER = TypeAdapter(Caller)
+_PLACE = TypeAdapter[int | None](int | None)
 _RESULT = TypeAdapter(RunResult)
-_RUN_SECONDS = 300  # the runner gives up on a job well before this
+_RUN_SECONDS = 3600  # a job waits in the queue for as long as it takes
 _HEALTH_SECONDS = 2
 _CONNECT_SECONDS = 5
 _KEPT_CONNECTIONS = 1024
@@ -61,12 +72,21 @@ class RunnerClient:
     def run_on(self, fingerprint: str | None, job: Job, caller: Caller) -> tuple[RunResult, str]:
         """Returns the result and the runner's fingerprint. A runner refuses if it lacks the `fingerprint` given."""
         job = replace(job, source=escape_surrogates(job.source), stdin=escape_surrogates(job.stdin))
-        headers = {CALLER_HEADER: hashlib.sha256(caller.name.encode()).hexdigest()[:16]}
+        headers = _routing(caller)
         if fingerprint:
             headers[FINGERPRINT_HEADER] = fingerprint
         body = _REQUEST.dump_json(RunRequest(job, caller))
         content, fingerprint = self._request("POST", "/run", body, headers, _RUN_SECONDS)
         return _RESULT.validate_json(content), fingerprint
+
+    def cancel(self, caller: Caller) -> None:
+        """Ends the jobs of this caller's request. Those who wait for them get JobCancelledError."""
+        self._request("POST", "/cancel", _CALLER.dump_json(caller), _routing(caller), _HEALTH_SECONDS)
+
+    def place(self, caller: Caller) -> int | None:
+        """The caller's place in the queue, from 1. It is 0 while a job of theirs runs, and None if they have none."""
+        content, _ = self._request("POST", "/place", _CALLER.dump_json(caller), _routing(caller), _HEALTH_SECONDS)
+        return _PLACE.validate_json(content)
 
     @property
     def fingerprint(self) -> str:
@@ -104,11 +124,17 @@ class RunnerClient:
         if not (fingerprint := response.headers.get(FINGERPRINT_HEADER)):  # a load balancer's own error page
             raise RunnerError(_NO_ANSWER)
         self._last_seen = fingerprint
+        if response.status == 410:
+            raise JobCancelledError
         if response.status == 412:
             raise OtherVersionError(response.data.decode(), fingerprint)
         if response.status != 200:
             raise RunnerError(response.data.decode())
         return response.data, fingerprint
+
+
+def _routing(caller: Caller) -> dict[str, str]:
+    return {CALLER_HEADER: hashlib.sha256(caller.name.encode()).hexdigest()[:16]}
 
 
 class _UnixConnection(HTTPConnection):

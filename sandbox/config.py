@@ -16,9 +16,7 @@ class RunnerConfig:
     preload: tuple[str, ...] = ()
     slots: int | None = None
     """How many runs go on at once. By default, one for each core."""
-    queue_size: int = 512
-    job_timeout_seconds: float = 120
-    """How long a job may take, queue included, before its caller is told to try again."""
+    queue_size: int = 4096
     paused_memory_mb: int = 2048
     hash_seed: int = 0
     """The hash seed is fixed, so that sets print in the same order every time."""

@@ -4,11 +4,12 @@ Behind one address there may be several runners, and during an upgrade their lib
 never be judged against a result from another.
 """
 
+import contextlib
 from collections.abc import Callable
 from typing import TypeVar
 
 from sandbox.client import OtherVersionError, RunnerClient
-from sandbox.protocol import Caller, Job, RunResult
+from sandbox.protocol import Caller, Job, JobCancelledError, RunnerError, RunResult
 
 _T = TypeVar("_T")
 
@@ -19,8 +20,20 @@ class PinnedRunner:
     def __init__(self, client: RunnerClient) -> None:
         self._client = client
         self._fingerprint: str | None = None
+        self._last_caller: Caller | None = None
+        self._is_cancelled = False
+
+    def cancel(self) -> None:
+        """Ends the job that is under way, and refuses later ones. Any thread may call this."""
+        self._is_cancelled = True
+        if self._last_caller:
+            with contextlib.suppress(RunnerError):
+                self._client.cancel(self._last_caller)
 
     def run(self, job: Job, caller: Caller) -> RunResult:
+        self._last_caller = caller
+        if self._is_cancelled:
+            raise JobCancelledError
         result, self._fingerprint = self._client.run_on(self._fingerprint, job, caller)
         return result
 

@@ -22,6 +22,10 @@ class RunnerError(Exception):
     """Raised for a fault of the server and not of the program. The same job may succeed if it is sent again."""
 
 
+class JobCancelledError(Exception):
+    """Raised in place of a result once the job's caller has said that nobody waits for it."""
+
+
 class UnsafeHostError(Exception):
     """Code cannot be confined here. The message says why and what to do."""
 
@@ -123,6 +127,8 @@ class Caller:
     guest: bool = False
     background: bool = False
     """A background caller gets only the slots that nobody else wants."""
+    arrived_at: float | None = None
+    """When the request came in, as a Unix time. All of its jobs keep that place in the queue, and end together."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The runner's HTTP interface.
 
-`POST /run` takes a RunRequest and gives a RunResult, and `GET /healthz` tests health.
+`POST /run` takes a RunRequest and gives a RunResult, and `GET /healthz` tests health. `POST /cancel` and `POST /place`
+take a Caller, and end its jobs or give its place in the queue.
 """
 
 import asyncio
@@ -17,12 +18,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from sandbox import doctor
 from sandbox.config import RunnerConfig
-from sandbox.protocol import FINGERPRINT_HEADER, MIB, Caller, Job, RunnerError, RunRequest, RunResult
+from sandbox.protocol import FINGERPRINT_HEADER, MIB, Caller, Job, JobCancelledError, RunnerError, RunRequest, RunResult
 from sandbox.runner.runner import Runner, start_runner
 
 log = logging.getLogger(__name__)
 
 _REQUEST = TypeAdapter(RunRequest)
+_CALLER = TypeAdapter(Caller)
 _RESULT = TypeAdapter(RunResult)
 _LARGEST_REQUEST = 64 * MIB
 
@@ -82,19 +84,24 @@ class _RequestHandler:
     async def _answer(self, request: web.BaseRequest) -> web.Response:
         if (request.method, request.path) == ("GET", "/healthz"):
             return web.Response(text="ok") if self.runner.healthy else web.Response(status=503, text="Restarting.")
-        if (request.method, request.path) != ("POST", "/run"):
-            return web.Response(status=404, text="A runner offers POST /run and GET /healthz.")
+        if request.method != "POST" or request.path not in ("/run", "/cancel", "/place"):
+            return web.Response(status=404, text="A runner offers POST /run, /cancel and /place, and GET /healthz.")
         if not 0 < (request.content_length or 0) <= _LARGEST_REQUEST:
             return web.Response(status=413, text=f"A job needs a Content-Length of at most {_LARGEST_REQUEST}.")
         body = await request.content.read()
         if request.headers.get(FINGERPRINT_HEADER, self.runner.fingerprint) != self.runner.fingerprint:
             return web.Response(status=412, text="The runners are being upgraded.")
         try:
+            if request.path != "/run":
+                action = self.runner.cancel if request.path == "/cancel" else self.runner.place
+                return web.json_response(action(_CALLER.validate_json(body)))
             run_request = _REQUEST.validate_json(body)
             result = await self.run(run_request.job, run_request.caller)
         except ValidationError as error:  # its own text quotes the job, and the caller logs ours
             details = error.errors()[0]
             return web.Response(status=400, text=f"The runner cannot read the job: {details['loc']} {details['msg']}.")
+        except JobCancelledError:
+            return web.Response(status=410, text="The job was cancelled.")
         except RunnerError as error:
             return web.Response(status=503, text=str(error), headers={"Retry-After": "1"})
         return web.Response(body=_RESULT.dump_json(result), content_type="application/json")

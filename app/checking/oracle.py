@@ -9,6 +9,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Protocol
+from weakref import WeakValueDictionary
 
 from pydantic import TypeAdapter
 
@@ -18,7 +19,6 @@ from sandbox.protocol import Caller, Job, RunResult
 _JOB = TypeAdapter(Job)
 _RESULT = TypeAdapter(RunResult)
 _REMEMBERED_BYTES = 32 * 1024 * 1024  # three cases with the largest plots
-_LOCKS = 64
 
 
 class Store(Protocol):
@@ -39,12 +39,14 @@ class AuthorsResults:
         self._recent_bytes = 0
         self._recent_lock = threading.Lock()
         # A whole class may ask for one result at once, and only one of them computes it.
-        self._computing = [threading.Lock() for _ in range(_LOCKS)]
+        self._computing = WeakValueDictionary[str, threading.Lock]()
 
     def get(self, key: str, compute: Callable[[], RunResult]) -> RunResult:
         if result := self._recall(key):
             return result
-        with self._computing[hash(key) % _LOCKS]:
+        with self._recent_lock:
+            computing = self._computing.setdefault(key, threading.Lock())
+        with computing:
             if result := self._recall(key):
                 return result
             if stored := self._store and self._store.get(key):

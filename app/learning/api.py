@@ -52,13 +52,13 @@ def _program() -> tuple[str, str | None]:
 def check(**names: str) -> ResponseReturnValue:
     visit = lookup.visit(**names)
     answer = requests.code() if visit.step.answer_field == "code" else requests.answer()
-    arrived_at = receipts.arrival(visit, answer)
+    visit = replace(visit, arrived_at=receipts.arrival(visit, answer))
     try:
-        with visit.seat():
-            verdict, standing = visit.check(answer, arrived_at, requests.optional_text("request_id", 100))
+        with visit.seat(for_check=True):
+            verdict, standing = visit.check(answer, requests.optional_text("request_id", 100))
     except BrokenStepError as error:
         return replies.broken(visit.report_broken(error), visit.standing())
-    lateness = handing_in.lateness(visit.policy, arrived_at)
+    lateness = handing_in.lateness(visit.policy, visit.arrived_at)
     reply = replies.verdict(visit, verdict, standing)
     return {**reply, "has_passed": standing.passed, "late": lateness.is_late, "notices": lateness.notices}
 
@@ -146,6 +146,12 @@ def progress() -> ResponseReturnValue:
                 if by_step.keys() & keys:
                     by_step[keys[0]] = standings.combined(by_step, keys)
     return {"steps": {key: {"best_score": s.best_score, "attempts": s.attempts} for key, s in by_step.items()}}
+
+
+@blueprint.get("/queue")
+def place_in_queue() -> ResponseReturnValue:
+    session.require_entry()
+    return {"place": services().runner.place(session.visitor().caller)}
 
 
 @blueprint.get("/completions")

@@ -5,8 +5,8 @@ import hmac
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import cached_property
 
 from sqlalchemy import Connection
@@ -27,6 +27,7 @@ from app.progress.submissions import NewSubmission, Past
 from app.storage.database import now
 from app.text.messages import Message, gettext, sentences, verbatim
 from app.text.refusals import ConflictError, InvalidError, NotAllowedError, NotFoundError
+from app.web.abandonment import when_abandoned
 from app.web.services import Services
 from sandbox.pinning import PinnedRunner
 from sandbox.protocol import Job
@@ -44,6 +45,7 @@ class Visit:
     lesson: Lesson
     step: Step
     policy: LessonPolicy
+    arrived_at: datetime = field(default_factory=now)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -55,7 +57,8 @@ class Visit:
 
     @cached_property
     def context(self) -> Context:
-        checker = Checker(self._runner, Oracle(self._runner, self.services.authors_results), self.visitor.caller)
+        caller = replace(self.visitor.caller, arrived_at=self.arrived_at.replace(tzinfo=UTC).timestamp())
+        checker = Checker(self._runner, Oracle(self._runner, self.services.authors_results), caller)
         return context_for(self.lesson, checker, self.services.settings, self.passing_code)
 
     @property
@@ -64,8 +67,14 @@ class Visit:
             raise InvalidError(gettext("This step has no code of yours to run or keep."))
         return self.step
 
-    def seat(self) -> AbstractContextManager[None]:
-        """To be held while code runs."""
+    def seat(self, *, for_check: bool = False) -> AbstractContextManager[None]:
+        """To be held while code runs. The runs end if the learner leaves, unless a gradebook waits for the verdict."""
+
+        def end_runs() -> None:
+            if not (for_check and self.policy.sittings):
+                self._runner.cancel()
+
+        when_abandoned(end_runs)
         return self.services.waiting_room.seat(guest=self.visitor.username is None)
 
     @contextmanager
@@ -109,7 +118,7 @@ class Visit:
         job = self.step.figure.job(self.context)
         return self._runner.on_one_version(lambda: self.context.checker.drawing(job))
 
-    def check(self, answer: object, arrived_at: datetime, request_id: str | None) -> tuple[Verdict, Standing]:
+    def check(self, answer: object, request_id: str | None) -> tuple[Verdict, Standing]:
         """Grades and records. No connection is held while code runs.
 
         A check that is sent again with the same `request_id` and answer, because its reply was lost, counts once.
@@ -120,7 +129,7 @@ class Visit:
                 handing_in.admit(connection, self.policy, self.visitor.learner_id, self.step, request_key)
         content_hash = self.lesson.content_hash(self.step)
         verdict = self._runner.on_one_version(lambda: self.step.grade(answer, self.context))
-        new = NewSubmission(self.keys[0], answer, arrived_at, request_key)
+        new = NewSubmission(self.keys[0], answer, self.arrived_at, request_key)
         kept = marks.kept_of(verdict, self.step, answer, content_hash)
         with self.services.database.write() as connection:
             standing = handing_in.hand_in(

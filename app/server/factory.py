@@ -19,7 +19,7 @@ from app.grading import sittings
 from app.learning import api, downloads, pages
 from app.server import health, secret_key
 from app.server.proxies import BehindProxies
-from app.settings import Settings, paths
+from app.settings import Settings, open_files, paths
 from app.storage.database import Database
 from app.text import template_messages
 from app.web import assets, entry, error_replies, headers, request_log, session
@@ -56,7 +56,7 @@ def create_app(settings: Settings, runner: RunnerClient, *, preview: bool = Fals
         catalog=catalog,
         runner=runner,
         authors_results=AuthorsResults(DatabaseStore(database)),
-        waiting_room=WaitingRoom(settings.web_threads),
+        waiting_room=WaitingRoom(open_files.most_waiting(settings.web_threads)),
         preview=preview,
     )
     template_messages.install(app.jinja_env)

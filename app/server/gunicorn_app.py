@@ -1,34 +1,39 @@
-"""Sets gunicorn up to serve one Flask application, and to keep requests' paths and headers out of the log."""
+"""Sets gunicorn up to serve one Flask application behind its asynchronous front."""
 
 import contextlib
 import logging
 import threading
 import time
+from collections.abc import Awaitable, Callable
 from typing import Any
 
+from aiohttp import web
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from app.server import housekeeping
+from app.server.front import handler
+from app.settings import open_files
 from app.storage.database import UNAVAILABLE, Database
 from app.web.services import Services
 
 _RECONNECT_SECONDS = 5
-# What follows these words in gunicorn's messages quotes the request's path or headers.
-_BEFORE_REQUEST_DETAILS = ("Error handling request", "Invalid request")
+_Front = Callable[[], Awaitable[web.AppRunner]]
 
 
 def serve(app: Flask, listener: int) -> None:
     services: Services = app.extensions["rung"]
+    threads = services.settings.web_threads
+
+    async def front() -> web.AppRunner:
+        return handler.runner_for(app, threads=threads, most_connections=open_files.most_connections(threads))
+
     _Gunicorn(
-        app,
+        front,
         bind=f"fd://{listener}",
-        worker_class="gthread",
+        worker_class="aiohttp.GunicornWebWorker",
         workers=services.settings.web_workers,
-        threads=services.settings.web_threads,
-        keepalive=75,  # longer than a proxy's, so that we never close a connection that it is about to use
-        forwarded_allow_ips="",  # app.server.proxies decides whom to believe
         logger_class=_Logger,
         control_socket_disable=True,
         post_worker_init=lambda worker: _start_background_threads(services),
@@ -55,7 +60,7 @@ def _stay_connected(database: Database) -> None:
 class _Gunicorn(BaseApplication):  # type: ignore[misc]
     """Unlike gunicorn's command, this neither reads a config file from the working directory nor imports from it."""
 
-    def __init__(self, app: Flask, **options: Any) -> None:
+    def __init__(self, app: _Front, **options: Any) -> None:
         self._app = app
         self._options = options
         super().__init__()
@@ -64,7 +69,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         for name, value in self._options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> Flask:
+    def load(self) -> _Front:
         return self._app
 
 
@@ -74,11 +79,3 @@ class _Logger(Logger):  # type: ignore[misc]
         self.error_log.handlers.clear()
         self.error_log.propagate = True
         self.error_log.setLevel(logging.WARNING)
-        self.error_log.addFilter(_drop_request_details)
-
-
-def _drop_request_details(record: logging.LogRecord) -> bool:
-    for opening in _BEFORE_REQUEST_DETAILS:
-        if str(record.msg).startswith(opening):
-            record.msg, record.args = f"{opening}.", ()
-    return True

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from app.server import server_file
 from app.server.web_config import WebConfig
-from app.settings import Settings
+from app.settings import Settings, open_files
 from sandbox import logs
 from sandbox.child import Child, StartError
 from sandbox.client import RunnerClient, WrongTokenError
@@ -105,6 +105,7 @@ def _supervising(settings: Settings) -> Iterator[contextlib.ExitStack]:
     require_linux()
     logs.configure(settings.log_level)
     os.umask(0o077)
+    open_files.raise_limit()
     settings.data.mkdir(parents=True, exist_ok=True)
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)

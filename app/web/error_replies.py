@@ -11,10 +11,11 @@ from app.storage import database
 from app.text.messages import Message, gettext, verbatim
 from app.text.refusals import RefusalError, SignInNeededError, UnavailableError
 from app.web import requests, session, statuses
-from sandbox.protocol import RunnerError
+from sandbox.protocol import JobCancelledError, RunnerError
 
 log = logging.getLogger(__name__)
 
+_CLIENT_HAS_LEFT = 499  # only the log sees it
 _DOWNLOADS = ("downloads.notebook", "accounts.export", "classes.export")
 _HTTP_MESSAGES = {
     404: gettext("There is nothing at this address."),
@@ -31,6 +32,7 @@ def install(app: Flask) -> None:
     app.register_error_handler(RefusalError, _refusal)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(RunnerError, _runner_trouble)
+    app.register_error_handler(JobCancelledError, lambda _: ("", _CLIENT_HAS_LEFT))
     for kind in database.UNAVAILABLE:
         app.register_error_handler(kind, _database_trouble)
 

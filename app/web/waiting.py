@@ -9,8 +9,7 @@ from app.text.refusals import UnavailableError
 
 
 class WaitingRoom:
-    def __init__(self, threads: int) -> None:
-        seats = threads * 3 // 4
+    def __init__(self, seats: int) -> None:
         self._seats = threading.Semaphore(seats)
         self._guest_seats = threading.Semaphore(max(1, seats // 2))
 

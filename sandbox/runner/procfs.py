@@ -1,5 +1,6 @@
 """What the kernel says about a process."""
 
+import contextlib
 import os
 import re
 import time
@@ -12,6 +13,7 @@ _WRITES = re.compile(rb"^write_bytes: (\d+)\ncancelled_write_bytes: (\d+)", re.M
 @dataclass(frozen=True)
 class Status:
     runnable: bool
+    """Whether any thread is running, or waiting for a processor."""
     threads: int
     mapped_bytes: int
     page_table_bytes: int | None
@@ -20,9 +22,10 @@ class Status:
 
 def status(pid: int) -> Status:
     fields = dict(_STATUS.findall(_read(f"/proc/{pid}/status")))
+    threads = int(fields[b"Threads"])
     return Status(
-        runnable=fields[b"State"] == b"R",
-        threads=int(fields[b"Threads"]),
+        runnable=fields[b"State"] == b"R" or (threads > 1 and _has_runnable_thread(pid)),
+        threads=threads,
         mapped_bytes=int(fields.get(b"VmSize", 0)) * 1024,
         page_table_bytes=int(fields[b"VmPTE"]) * 1024 if b"VmPTE" in fields else None,
     )
@@ -37,6 +40,14 @@ def bytes_on_disk(pid: int) -> int:
 def cpu_seconds(pid: int) -> float:
     """Returns the processor time of all the process's threads, including those that have ended."""
     return time.clock_gettime((~pid << 3) | 2)  # the id that clock_getcpuclockid(3) gives
+
+
+def _has_runnable_thread(pid: int) -> bool:
+    for thread in os.listdir(f"/proc/{pid}/task"):
+        with contextlib.suppress(OSError):  # it has ended
+            if _read(f"/proc/{pid}/task/{thread}/stat").rpartition(b") ")[2].startswith(b"R"):
+                return True
+    return False
 
 
 def _read(path: str) -> bytes:

@@ -19,7 +19,6 @@ _TICK_SECONDS = 0.01
 _CHUNK = 65536
 _PAGE_TABLE_BYTES = 16 * MIB  # RLIMIT_AS does not count them
 _COPIED_PAGES_BYTES = 32 * MIB  # about what a run copies of its template
-_STARVED_SHARE = 0.25
 
 
 class StartAgainError(Exception):
@@ -31,7 +30,7 @@ class StartAgainError(Exception):
 
 class Run:
     def __init__(self, spare: Spare, job: Job, on_tick: Callable[[float], None]) -> None:
-        """`on_tick` is called regularly with the number of seconds that the run has been going, not counting pauses."""
+        """`on_tick` is called regularly with `seconds`."""
         self._spare = spare
         self._job = job
         self._on_tick = on_tick
@@ -39,11 +38,16 @@ class Run:
         self._report = Report(job.limits)
         self._gate = SyscallGate(spare, job.limits)
         self._over: asyncio.Future[None] = self._loop.create_future()
-        self._cpu_before = self._seconds = self._runnable_seconds = 0.0
+        self._cpu_before = self._cpu_seconds = self._unpaused_seconds = self._runnable_seconds = 0.0
         self._last_tick = self._loop.time()
         self._timer: asyncio.TimerHandle | None = None
         self._main_thread_left = False
         self.memory_bytes = _COPIED_PAGES_BYTES
+
+    @property
+    def seconds(self) -> float:
+        """The time that the program has had. Pauses do not count, nor does waiting for a processor on a busy host."""
+        return self._unpaused_seconds - max(0, self._runnable_seconds - self._cpu_seconds)
 
     async def start(self) -> None:
         """Set the limits and hand over the job."""
@@ -80,6 +84,7 @@ class Run:
         finally:
             self._over.cancel()
             self._stop_clock()
+            self._unpaused_seconds += min(self._loop.time() - self._last_tick, _TICK_SECONDS)
             # A process that has not said how it ended must end now, to give its exit code.
             spare.signal(signal.SIGSTOP if report.complete else signal.SIGKILL)
             for descriptor in (*sources, spare.listener, spare.pidfd):
@@ -130,18 +135,18 @@ class Run:
     def _tick(self) -> None:
         self._timer = self._loop.call_later(_TICK_SECONDS, self._tick)
         self._check_limits()
-        self._on_tick(self._seconds)
+        self._on_tick(self.seconds)
 
     def _check_limits(self) -> None:
         now, limits = self._loop.time(), self._job.limits
         elapsed, self._last_tick = now - self._last_tick, now
         try:
             status = procfs.status(self._spare.pid)
-            cpu = procfs.cpu_seconds(self._spare.pid) - self._cpu_before
+            self._cpu_seconds = procfs.cpu_seconds(self._spare.pid) - self._cpu_before
         except OSError:  # it has gone with its template
             self._finish()
             return
-        self._seconds += elapsed
+        self._unpaused_seconds += elapsed
         self._runnable_seconds += elapsed * status.runnable
         self.memory_bytes = _COPIED_PAGES_BYTES + max(0, status.mapped_bytes - self._spare.mapped_bytes)
         self._check_disk()
@@ -151,13 +156,10 @@ class Run:
             self._finish()
         elif status.page_table_bytes > _PAGE_TABLE_BYTES:
             self._stop_at(Limit.MEMORY)
-        elif cpu > limits.cpu_seconds:
+        elif self._cpu_seconds > limits.cpu_seconds:
             self._stop_at(Limit.CPU)
-        elif self._seconds > limits.wall_seconds:
-            if self._runnable_seconds - cpu > _STARVED_SHARE * self._seconds:
-                self._finish(RunnerError("The server was too busy to give this program its share of time."))
-            else:
-                self._stop_at(Limit.WALL)
+        elif self.seconds > limits.wall_seconds:
+            self._stop_at(Limit.WALL)
 
     def _check_disk(self) -> None:
         if self._gate.wrote_files:

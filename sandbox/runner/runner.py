@@ -4,16 +4,18 @@ import asyncio
 import contextlib
 import dataclasses
 import functools
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 
 from sandbox.config import RunnerConfig
-from sandbox.protocol import Caller, Job, RunnerError, RunResult, UnsafeHostError
+from sandbox.protocol import Caller, Ending, Job, JobCancelledError, RunnerError, RunResult, UnsafeHostError
 from sandbox.runner import choice, host, scratch
+from sandbox.runner.lanes import Ticket
 from sandbox.runner.pool import Pool
-from sandbox.runner.queue import Queue, Ticket
+from sandbox.runner.queue import Queue
 from sandbox.runner.run import Run, StartAgainError
 
 _IDLE_SECONDS = 0.01
+_FORK_SECONDS = 60
 
 
 class Runner:
@@ -21,6 +23,7 @@ class Runner:
         self._config = config
         self._pools = pools
         self._queue = Queue(config)
+        self._cancellations: dict[Caller, set[asyncio.Timeout]] = {}
         self._idle_timer: asyncio.TimerHandle | None = None
         self.fingerprint = f"{host.fingerprint()}-{config.hash_seed}"
 
@@ -35,17 +38,37 @@ class Runner:
 
     async def run(self, job: Job, caller: Caller, on_first_turn: Callable[[], None] = lambda: None) -> RunResult:
         try:
-            with self._queue.ticket(caller) as ticket:
-                async with asyncio.timeout(self._config.job_timeout_seconds + job.limits.wall_seconds):
+            async with asyncio.timeout(None) as cancellation:
+                with self._queue.ticket(caller) as ticket, self._cancellable(caller, cancellation):
                     await ticket.turn.wait()
                     on_first_turn()
                     return await self._run_to_the_end(job, ticket)
         except TimeoutError:
-            raise RunnerError("Many programs are waiting to run.") from None
+            if cancellation.expired():
+                raise JobCancelledError from None
+            raise RunnerError("No process could be made for the program.") from None
         finally:
             if self._idle_timer:
                 self._idle_timer.cancel()
             self._idle_timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._warm_spares)
+
+    def cancel(self, caller: Caller) -> None:
+        for cancellation in self._cancellations.pop(caller, ()):
+            cancellation.reschedule(0)
+
+    def place(self, caller: Caller) -> int | None:
+        return self._queue.place(caller.name)
+
+    @contextlib.contextmanager
+    def _cancellable(self, caller: Caller, cancellation: asyncio.Timeout) -> Iterator[None]:
+        theirs = self._cancellations.setdefault(caller, set())
+        theirs.add(cancellation)
+        try:
+            yield
+        finally:
+            theirs.remove(cancellation)
+            if not self._cancellations.get(caller):
+                self._cancellations.pop(caller, None)
 
     def _warm_spares(self) -> None:
         """Warms the next spares if the runner is idle. Warming takes more processor time than it saves."""
@@ -57,12 +80,15 @@ class Runner:
         pool = self._pools[choice.choose(job)]
         while True:
             await ticket.turn.wait()
-            spare = await pool.take()
+            async with asyncio.timeout(_FORK_SECONDS):
+                spare = await pool.take()
             run = Run(spare, job, functools.partial(self._queue.note_time, ticket))
             try:
                 await run.start()
                 ticket.run = run
-                return await run.result()
+                result = await run.result()
+                self._queue.note_end(ticket, run.seconds, out_of_time=result.ending is Ending.OUT_OF_TIME)
+                return result
             except StartAgainError as again:
                 next_pool = self._pools[choice.FULL] if again.heavier else pool
             finally:

@@ -44,6 +44,7 @@ ROUTES = {
     "GET /learn/<course>/<lesson>/<step>": everyone(200),
     "GET /media/<course>/<name>": (404, 404, 200, 200, 200),
     "GET /notebooks/<course>/<lesson>.ipynb": takers(200),
+    "GET /api/queue": everyone(200),
     "GET /api/progress": everyone(200),
     "GET /api/completions": everyone(200),
     f"POST {STEP}/run": takers(200),

@@ -8,7 +8,7 @@ import pytest
 
 from sandbox.config import RunnerConfig
 from sandbox.launch import LocalRunner
-from sandbox.protocol import MIB, Caller, Ending, Job, Limit, Limits, RunnerError
+from sandbox.protocol import MIB, Caller, Ending, Job, JobCancelledError, Limit, Limits, RunnerError
 from sandbox.runner.queue import Queue
 from tests.sandbox.patience import AMPLE
 from tests.support import eventually, found
@@ -37,6 +37,14 @@ def test_learners_take_turns(tickets):
     with queue.ticket(Caller("a")):
         waiting = tickets(queue, Caller("a"), Caller("b"))
     assert running(waiting) == [False, True]
+
+
+def test_the_next_job_of_a_request_keeps_the_requests_place(tickets):
+    queue = queue_of(slots=1)
+    with queue.ticket(Caller("first")):
+        waiting = tickets(queue, Caller("a", arrived_at=2), Caller("b", arrived_at=3), Caller("c", arrived_at=1))
+        assert [queue.place(name) for name in ("first", "a", "b", "c", "nobody")] == [0, 2, 3, 1, None]
+    assert running(waiting) == [False, False, True]
 
 
 def test_background_work_gets_only_a_slot_that_nobody_wants(tickets):
@@ -77,22 +85,22 @@ def test_the_queue_is_bounded_for_all_for_guests_and_for_each_learner(tickets):
             tickets(queue, refused)
 
 
-def test_a_quick_run_finishes_before_any_of_thirty_endless_loops(sandbox):
+def test_a_quick_run_does_not_wait_for_thirty_endless_loops(sandbox):
     endless = Job("open('started', 'w').close()\nwhile True: pass", limits=Limits(cpu_seconds=0.7))
     with ThreadPoolExecutor(30) as pool:
         loops = [pool.submit(sandbox.client.run, endless, Caller(f"looper-{n}")) for n in range(30)]
-        eventually(lambda: len(found(sandbox.config.folder, "scratch/*/*/started")) == 30)
+        eventually(lambda: len(found(sandbox.config.folder, "scratch/*/*/started")) >= 20)
         assert sandbox.client.run(Job("print(1)"), Caller("quick")).stdout == "1\n"
-        assert not any(loop.done() for loop in loops)
+        assert sum(loop.done() for loop in loops) < 15
         # Each waited far longer than its wall limit, and that did not count.
         assert {loop.result().limit for loop in loops} == {Limit.CPU}
 
 
-def test_a_paused_run_that_holds_too_much_memory_starts_afresh_and_still_finishes(tmp_path):
+def test_a_run_that_has_done_real_work_is_paused_and_never_restarted_however_much_memory_it_holds(tmp_path):
     source = f"""
 import os, time
 held = bytearray({100 * MIB})
-time.sleep(0.2)
+time.sleep(0.7)
 open(f"pid-{{os.getpid()}}", "w").close()
 while os.listdir(): time.sleep(0.01)
 print(os.getpid())
@@ -100,8 +108,27 @@ print(os.getpid())
     with LocalRunner(RunnerConfig(tmp_path, slots=1, paused_memory_mb=64)) as runner, ThreadPoolExecutor() as pool:
         slow = pool.submit(runner.client.run, Job(source, limits=AMPLE), Caller("slow"))
         first = eventually(lambda: found(tmp_path, "scratch/*/*/pid-*"))[0]
-        runner.client.run(Job("print(1)"), Caller("quick"))
-        (second,) = eventually(lambda: set(found(tmp_path, "scratch/*/*/pid-*")) - {first})
-        second.unlink()
-        assert slow.result().ending is Ending.FINISHED
-        assert f"pid-{slow.result().stdout.strip()}" == second.name != first.name
+        assert runner.client.run(Job("print(1)"), Caller("quick")).stdout == "1\n"
+        first.unlink()
+        assert f"pid-{slow.result().stdout.strip()}" == first.name
+
+
+def test_when_paused_runs_fill_their_memory_every_program_still_finishes(tmp_path):
+    job = Job("import time\nwhile time.process_time() < 0.4: pass\nprint('done')", limits=AMPLE)
+    with LocalRunner(RunnerConfig(tmp_path, slots=1, paused_memory_mb=40)) as runner, ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda number: runner.client.run(job, Caller(f"learner-{number}")), range(8)))
+    assert [(result.ending, result.stdout) for result in results] == [(Ending.FINISHED, "done\n")] * 8
+
+
+def test_cancelling_ends_one_requests_job_and_not_the_callers_others(sandbox):
+    waiting = Job("import time\nopen('waiting', 'w').close()\nwhile True: time.sleep(0.01)", limits=AMPLE)
+    left, stayed = Caller("ada", arrived_at=1), Caller("ada", arrived_at=2)
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(sandbox.client.run, waiting, left)
+        eventually(lambda: found(sandbox.config.folder, "scratch/*/*/waiting"))
+        second = pool.submit(sandbox.client.run, Job("import time; time.sleep(0.5); print(2)", limits=AMPLE), stayed)
+        sandbox.client.cancel(left)
+        with pytest.raises(JobCancelledError):
+            first.result()
+        assert second.result().stdout == "2\n"
+    assert sandbox.client.place(left) is None

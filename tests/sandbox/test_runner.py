@@ -17,7 +17,7 @@ from sandbox.child import StartError
 from sandbox.client import RunnerClient
 from sandbox.config import RunnerConfig
 from sandbox.launch import LocalRunner, require_linux
-from sandbox.protocol import Caller, Ending, Job, Limits, RunnerError, UnsafeHostError
+from sandbox.protocol import Caller, Ending, Job, Limit, Limits, RunnerError, UnsafeHostError
 from sandbox.runner import choice
 from tests.sandbox.patience import AMPLE
 from tests.support import eventually, found, has_ended
@@ -111,7 +111,7 @@ def test_a_killed_runner_takes_its_runs_along_and_the_next_clears_their_folders(
     assert not found(tmp_path, "scratch/*/*/pid-*")
 
 
-def test_a_wall_timeout_on_a_starved_core_is_our_trouble(own):
+def test_on_a_starved_core_every_program_gets_the_ending_that_it_would_have_alone(own):
     core = min(os.sched_getaffinity(0))
     for spare in spares_at_rest(own):
         spare.cpu_affinity([core])
@@ -123,8 +123,15 @@ def test_a_wall_timeout_on_a_starved_core_is_our_trouble(own):
             stack.enter_context(process)
             stack.callback(process.kill)
             process.stdout.read()  # until it is on the core
-        with pytest.raises(RunnerError, match="too busy"):
-            own.client.run(Job("while True: pass", limits=Limits(cpu_seconds=1, wall_seconds=2)), ME)
+        limits = Limits(cpu_seconds=0.5, wall_seconds=1)
+        assert own.client.run(Job("while True: pass", limits=limits), ME).limit is Limit.CPU
+        honest = """
+import threading, time
+def work():
+    while time.thread_time() < 0.35: pass
+threading.Thread(target=work).start()
+"""
+        assert own.client.run(Job(honest, limits=limits), ME).ending is Ending.FINISHED
 
 
 def test_a_private_folder_among_the_libraries_is_refused(tmp_path):

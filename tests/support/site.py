@@ -73,10 +73,7 @@ class Browser:
         return self.call(method, f"/api/steps/{step if '/' in step else f'c/l/{step}'}/{action}", **body)
 
     def check(self, code=None, step="s", **body):
-        for _ in range(20):  # as the page does, when a loaded machine has starved the run
-            response = self.step("check", step, **body, **({} if code is None else {"code": code}))
-            if "too busy" not in response.json.get("error", ""):
-                break
+        response = self.step("check", step, **body, **({} if code is None else {"code": code}))
         assert response.status_code == 200, response.json
         return response.json
 

@@ -4,6 +4,7 @@ import { call, NotTheSameLearner, Refusal } from "./api.js";
 import { el, fill, sentence } from "./dom.js";
 import { gettext } from "./messages.js";
 import { hideSignedOut, showSignedOut, signedOutAdvice } from "./notices.js";
+import { followPlace } from "./queue.js";
 import { isSame } from "./unchecked.js";
 import { showStanding, showVerdict, verdictBox, withdrawPass } from "./verdict.js";
 
@@ -151,6 +152,7 @@ export class Step {
       this.say("neutral", "", text);
     };
     const slow = setTimeout(showWaiting, SLOW_MS, waiting);
+    const stopFollowing = followPlace((place) => showWaiting(place ? `${waiting} ${place}` : waiting));
     const onWait = () => {
       clearTimeout(slow);
       request.isHeldUp = true;
@@ -165,6 +167,7 @@ export class Step {
       return null;
     } finally {
       clearTimeout(slow);
+      stopFollowing();
       if (request === this.#newest) this.element.classList.remove("waiting");
     }
   }

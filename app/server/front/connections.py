@@ -1,0 +1,42 @@
+"""Closes the connections that bring no whole request, soonest when file descriptors are short."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator
+
+from aiohttp import web
+
+IDLE_SECONDS = 75
+"""This is longer than a proxy keeps a connection, so we never close one that it is about to use."""
+_SWEEP_SECONDS = 0.25
+
+
+class Connections:
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._busy: set[object] = set()
+        self._idle_since: dict[object, float] = {}
+
+    @contextlib.contextmanager
+    def busy(self, request: web.BaseRequest) -> Iterator[None]:
+        """To be held from the end of a request's body to its reply."""
+        self._busy.add(request.protocol)
+        self._idle_since.pop(request.protocol, None)
+        try:
+            yield
+        finally:
+            self._busy.discard(request.protocol)
+
+    async def sweep_for_ever(self, server: web.Server) -> None:
+        while True:
+            await asyncio.sleep(_SWEEP_SECONDS)
+            now, connections = asyncio.get_running_loop().time(), server.connections
+            idle = [connection for connection in connections if connection not in self._busy]
+            since = self._idle_since = {connection: self._idle_since.get(connection, now) for connection in idle}
+            excess = len(connections) - self._most
+            for number, connection in enumerate(sorted(idle, key=since.__getitem__)):
+                is_due = now - since[connection] > IDLE_SECONDS or (number < excess and since[connection] < now)
+                if not is_due:
+                    break
+                if connection.transport:
+                    connection.transport.abort()  # closing would wait for a client that has stopped reading
