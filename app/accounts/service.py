@@ -53,14 +53,16 @@ class Accounts:
             throttle.forgive(connection, passwords.username_key(username), self.address)
             return signed_in
 
-    def sign_in_as(self, visitor: Visitor, person: Person) -> Visitor:
-        """For somebody whom the provider vouches for. Their first visit makes an account."""
+    def sign_in_as(self, visitor: Visitor, person: Person, *, create: bool = True) -> Visitor:
+        """For somebody whom the provider vouches for. If they have no account, `create` says whether they get one."""
         for _ in range(_TRIES):  # another request may take the name, or make this account, at the same moment
             with (
                 contextlib.suppress(access.TakenError, identities.ConnectedElsewhereError),
                 self.database.write() as connection,
             ):
                 if (learner_id := identities.owner(connection, person)) is None:
+                    if not create:
+                        raise identities.NoAccountError(gettext("You have no account here."))
                     learner_id = access.create(connection, usernames.free(connection, [person.name])[0])
                     identities.add(connection, learner_id, person)
                 signed_in = self._begin(connection, visitor, learner_id)
@@ -76,9 +78,14 @@ class Accounts:
             learner_id = links.holder(connection, token).id  # before the costly hash
         password_hash = passwords.hashed(password)
         with self.database.write() as connection:
-            signed_in = self._begin(connection, visitor, learner_id)
-            links.spend(connection, token)
-            access.start_afresh(connection, learner_id, password_hash, but=signed_in.token_hash)
+            return self._enter_by_link(connection, visitor, learner_id, token, password_hash)
+
+    def use_link_as(self, visitor: Visitor, token: str, person: Person) -> Visitor:
+        """Like `use_link`, but the provider becomes the only way into the account."""
+        with self.database.write() as connection:
+            learner_id = links.holder(connection, token).id
+            signed_in = self._enter_by_link(connection, visitor, learner_id, token, None)
+            identities.add(connection, learner_id, person)
             return signed_in
 
     def repeat_sign_in(self, token_hash: str) -> Visitor | None:
@@ -145,7 +152,7 @@ class Accounts:
         """Unlike a check, a change to the account must not outlast the sign-in that asked for it."""
         with self.database.write() as connection:
             learner_id = writer(connection, visitor)
-            if not recognise(connection, visitor.token, signed_in=True):
+            if not (visitor.username and recognise(connection, visitor.token, signed_in=True)):
                 raise sign_in_ended()
             yield connection, learner_id
 
@@ -161,6 +168,14 @@ class Accounts:
         if not passwords.verify(row.password_hash if row else None, password) or row is None:
             raise wrong
         return row.id, row.password_hash
+
+    def _enter_by_link(
+        self, connection: Connection, before: Visitor, learner_id: int, token: str, password_hash: str | None
+    ) -> Visitor:
+        signed_in = self._begin(connection, before, learner_id)
+        links.spend(connection, token)
+        access.start_afresh(connection, learner_id, password_hash, but=signed_in.token_hash)
+        return signed_in
 
     def _begin(self, connection: Connection, before: Visitor, learner_id: int) -> Visitor:
         """A sign-in gets a new token. A guest's work moves to the account, and so does any still in flight.

@@ -29,10 +29,9 @@ class Assignment(Model):
     due_at: Mapped[datetime]
     exclusive: Mapped[bool]
     """Whether a graded lesson is closed to those outside its classes."""
-    regraded: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
-    """By step id, the version with which it was last regraded."""
-    has_practice: Mapped[bool] = mapped_column(default=False)
-    """Whether its sittings have taken in the students' earlier work, as they do for a lesson that is not graded."""
+    graded: Mapped[bool | None]
+    """Whether the lesson was graded when it was assigned. Release 0.1.0 did not note it, so there it is None until the
+    lesson is next found."""
     keys_are_final: Mapped[bool] = mapped_column(default=False)
     """Whether it has stopped following the lesson's `was`, as it does while its class is archived."""
 
@@ -54,7 +53,7 @@ class Sitting(Model):
     due_at: Mapped[datetime | None]
     """Their own due time. It only ever gives more time: if the class's is moved past it, that one counts."""
     extra_attempts: Mapped[int] = mapped_column(default=0)
-    """At each step that limits them."""
+    """How many more attempts the learner has at each step that limits them."""
     inherits_until: Mapped[datetime | None]
     """For a sitting that an upgrade made: all work before this time counts in it, as it did before the upgrade."""
     changed_at: Mapped[datetime | None]
@@ -85,6 +84,8 @@ class Entry(Model):
     arrived_at: Mapped[datetime]
     mark_id: Mapped[int]
     """It needs no foreign key, as a mark is deleted only with its submission."""
+    regraded_with: Mapped[str | None]
+    """The step's hash at the last regrade that covered it, also if that regrade left its mark standing."""
 
 
 class SittingReveal(Model):

@@ -11,7 +11,7 @@ from app.checking.exercise import Exercise, assignments, first_line, program, un
 from app.checking.keys import Case, Match, Mistake, PlotPart
 from app.checking.spec import Expression, Faults, Location, Many, StepId, Verbatim
 from app.checking.verdict import Verdict
-from app.kinds.base import TEXT, Context, NotReadyError, Shuffle, Step, answer_as
+from app.kinds.base import TEXT, AnswerShape, Context, NotReadyError, Shuffle, Step, answer_as
 from app.kinds.runnable import EditableStep
 from app.text.messages import gettext
 from sandbox.protocol import ADDRESS, PRINTED, Job, Prelude
@@ -21,6 +21,7 @@ class CodeStep(EditableStep):
     """The learner writes code, and its results are compared with the solution's."""
 
     answer_field: ClassVar[str] = "code"
+    answer_shape: ClassVar[AnswerShape] = "text"
     no_bearing: ClassVar[frozenset[str]] = Step.no_bearing | {"starter", "mistakes"}
 
     given: Verbatim = ""
@@ -129,6 +130,13 @@ class CodeStep(EditableStep):
     def grade(self, answer: object, context: Context) -> Verdict:
         lines = answer_as(TEXT, answer, gettext("The answer to this step must be text, in the field `code`."))
         return context.checker.check(self.exercise(context), lines, self.surroundings(context, authors=False))
+
+    def basis(self) -> dict[str, Any]:
+        """Without a solution, it is the starter that tells the rules and the author's checks what a name means."""
+        reads_names = self.require or self.forbid or any(case.after_or(self.after) for case in self.all_cases)
+        if self.starter and reads_names and not self.solution:
+            return {**super().basis(), "starter": self.starter}
+        return super().basis()
 
     def symptom(self, answer: object, verdict: Verdict) -> str | None:
         failed = next((case for case in verdict.cases if not case.passed), None)

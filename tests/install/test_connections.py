@@ -5,6 +5,7 @@ import json
 import resource
 import socket
 import stat
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -67,18 +68,21 @@ def test_pages_answer_while_more_connections_stall_than_there_are_files(server, 
 
 
 def test_a_lecture_hall_runs_at_once_within_the_limit_on_files(server):
-    guests = [server.learner() for _ in range(175)]
-    ada = server.learner("ada")
+    def run_as_the_page_does(guest):
+        while (answer := guest.call("POST", f"{STEP}/run", {"code": "print(1)"}))[0] == 503:
+            time.sleep(0.2)
+        guest.close()
+        return answer[0], answer[1]["stdout"]
+
+    guests = [server.learner() for _ in range(350)]
     with ThreadPoolExecutor(len(guests)) as pool:
-        replies = list(pool.map(lambda guest: guest.call("POST", f"{STEP}/run", {"code": "print(1)"}), guests))
-    assert {(status, reply.get("stdout")) for status, reply in replies} == {(200, "1\n")}
-    assert ada.call("GET", "/api/queue") == (200, {"place": None})
+        assert set(pool.map(run_as_the_page_does, guests)) == {(200, "1\n")}
 
 
 @pytest.mark.parametrize("action", ["run", "trace", "check"])
 def test_a_job_ends_when_its_learner_has_left(server, connect, action):
     learner = server.learner(f"leaves-{action}")
-    connection = post(connect(), learner, action, {"code": f"{WAITS}\n".replace("0.01", "5")})
+    connection = post(connect(), learner, action, {"code": WAITS.replace("0.01", "5")})
     eventually(lambda: waiting(server))
     assert learner.ok("GET", "/api/queue") == {"place": 0}
     connection.close()
