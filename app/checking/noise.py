@@ -15,6 +15,7 @@ from sandbox.protocol import PRINTED, Job, RunResult
 
 LARGEST_NOISE = 1e-4
 _LARGEST_ZERO = 1e-5
+_LEAST_MOVEMENT = 0.03  # noise takes few different values, so it may land near its own by chance
 _CHAOS = 1e-2  # a number that moves further has come by another path through the program
 # Another method gathers other errors, and may gather many more.
 _MARGIN_ABOUT_ZERO = 1000
@@ -49,7 +50,7 @@ class Noise:
     @cached_property
     def _zeros(self) -> dict[float, float]:
         small = ((want, moved) for want, moved in self._movements.items() if abs(want) < _LARGEST_ZERO)
-        zeros = {want: moved for want, moved in small if moved >= abs(want) / 4}
+        zeros = {want: moved for want, moved in small if moved >= _LEAST_MOVEMENT * abs(want)}
         return {0.0: 0.0, **zeros} if zeros else {}
 
     @cached_property

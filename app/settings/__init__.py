@@ -50,7 +50,7 @@ class Settings(BaseSettings):
     metrics_bind: _Bind | None = None
     log_level: Literal["info", "warning", "error"] | None = None
     web_workers: PositiveInt = 1
-    web_threads: Annotated[int, Field(ge=4)] = 512
+    web_threads: Annotated[int, Field(ge=4)] = 2048
     slots: PositiveInt | None = None
     preload: Names = ()
     cpu_seconds: PositiveFloat = 5

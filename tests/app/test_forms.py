@@ -126,9 +126,10 @@ def test_a_repeated_deletion_leads_on_as_the_first_did(site):
 def test_reloading_the_page_of_links_makes_nothing_new(site):
     school = School(site)
     school.student("ada", "Ada King")
-    form = {**fields_of(school.preview("Name\nAda King\n")), "not_them": "2"}
-    first, repeat = (school.teacher.client.post(f"{school.url}/enrol", data=form) for _ in range(2))
-    assert (repeat.status_code, len(school.export())) == (409, 2)
+    preview, not_them = school.preview("Name\nAda King\n"), school.answer(2, "ada", "not")
+    first = school.press(preview, "Enrol them", 200, **not_them)
+    school.press(preview, "Enrol them", 409, **not_them)
+    assert len(school.export()) == 2
     assert site.browser().get(links_on(first)[0]).status_code == 200
 
 

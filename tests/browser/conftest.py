@@ -19,7 +19,10 @@ def browser(request, tmp_path_factory):
         if request.config.getoption("--firefox"):
             # This channel drives an ordinary Firefox, through WebDriver BiDi.
             firefox = shutil.which("firefox-esr") or "firefox"
-            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox, env=environment)
+            with_a_mouse = {"ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6}
+            browser = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=firefox, env=environment, firefox_user_prefs=with_a_mouse
+            )
         else:
             arguments = ["--disable-background-networking", "--disable-gpu"]
             browser = playwright.chromium.launch(executable_path=program(), args=arguments, env=environment)

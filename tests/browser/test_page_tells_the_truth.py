@@ -93,6 +93,16 @@ def test_a_check_that_waits_goes_ahead_with_its_receipt_after_a_run_and_a_second
     assert (len({check.post_data for check in checks}), checks[-1].headers["rung-receipt"]) == (1, "first")
 
 
+def test_a_learner_who_waits_sees_their_place_in_the_queue(tab):
+    held = []
+    tab.open(CODE_STEP).page.route("**/check", lambda route: held.append(route), times=1)
+    tab.page.route("**/api/queue", lambda route: route.fulfill(json={"place": 12}))
+    tab.write("print(2 * sizes.sum())")
+    tab.check("Checking… You are number 12 in the queue.")
+    held[0].continue_()
+    expect(tab(".verdict")).to_contain_text("Passed.")
+
+
 def test_a_slow_check_still_counts_but_only_the_newest_gives_the_verdict(tab):
     held = []
     tab.open(CODE_STEP).page.route("**/check", lambda route: held.append(route), times=1)

@@ -218,9 +218,9 @@ def test_the_reply_stays_small_when_two_huge_outputs_differ(one_step):
 
 
 def test_a_solution_runs_twice_ever_and_a_learners_code_every_time(make_site, runner, monkeypatch):
-    sources, run = [], runner.client.run
+    sources, run = [], runner.client.run_on
     monkeypatch.setattr(
-        runner.client, "run", lambda job, caller: sources.append(job.source.strip()) or run(job, caller)
+        runner.client, "run_on", lambda pin, job, caller: sources.append(job.source.strip()) or run(pin, job, caller)
     )
     for site in (make_site(), make_site()):  # the second is the first after a restart
         site.add("title: T\nsteps:\n- {id: s, kind: code, solution: print(1)}")

@@ -52,7 +52,7 @@ def test_a_learner_starts_afresh_at_every_other_kind_and_finds_their_work_when_t
     for new in STEPS.keys() - ({"read", "example"} if old in ("read", "example") else {old}):
         site.add(lesson(new, "attempts: 1"))
         state = page_state(ada)
-        assert (state["has_passed"], state["attempts_left"], state.get("answer")) == (False, 1, None), new
+        assert (state["has_passed"], state["attempts_left"], state.get("last_check")) == (False, 1, None), new
         assert state.get("code") == {"code": "# Start", "example": "print(0)"}.get(new)
         assert ada.progress() == {}
         assert not re.search(r"My answer|print\(41\)|set aside", ada.get("/notebooks/c/l.ipynb").text), new
@@ -69,7 +69,7 @@ def test_a_text_that_was_set_aside_in_the_editor_is_not_the_answer_to_a_quiz(sit
     site.add(lesson("code"))
     ada.step("history", code="set aside")
     site.add(lesson("choice"))
-    assert page_state(ada)["answer"] == ["p"]
+    assert page_state(ada)["last_check"]["answer"] == ["p"]
     assert "set aside" not in ada.get("/notebooks/c/l.ipynb").text
 
 

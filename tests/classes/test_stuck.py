@@ -1,5 +1,7 @@
 """Where the class is stuck."""
 
+import re
+
 from sqlalchemy import select
 
 from app.progress.models import Mark
@@ -34,7 +36,7 @@ def test_wrong_values_are_grouped_by_the_messages_id_and_not_by_its_wording(eith
     school.student("cy").check("x = 'five'")
     page = words(school.page(assignment))
     assert len(told) == 2
-    assert (page.count("2 students"), page.count("1 student ")) == (1, 1)
+    assert re.findall(r"(\d) students? (?!is|are)", page) == ["2", "1"]
 
 
 def test_a_mark_keeps_the_id_and_parameters_of_its_message(either_school):

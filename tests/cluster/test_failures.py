@@ -34,7 +34,8 @@ def test_a_runner_killed_in_mid_check_costs_one_retry_and_no_wrong_verdict(clust
         [folder] = eventually(cluster.held, 60)
         victim, survivor = sorted(cluster.runners, key=lambda runner: runner.data not in folder.parents)
         kill(victim)
-        assert check.result() == (503, {"error": "The sandbox is not answering. Try again in a moment."})
+        status, reply = check.result()
+        assert (status, "The sandbox is not answering." in reply["error"]) == (503, True)
         assert ada.ok("GET", "/api/progress")["steps"] == {}
         [verdict] = cluster.let_go([pool.submit(ada.ok, "POST", f"{STEP}/check", answer)])
     assert verdict["passed"]

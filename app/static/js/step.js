@@ -4,6 +4,7 @@ import { call, NotTheSameLearner, Refusal } from "./api.js";
 import { el, fill, sentence } from "./dom.js";
 import { gettext } from "./messages.js";
 import { hideSignedOut, showSignedOut, signedOutAdvice, waitingForServer } from "./notices.js";
+import { followPlace } from "./queue.js";
 import { isSame } from "./unchecked.js";
 import { showStanding, showVerdict, verdictBox, withdrawPass } from "./verdict.js";
 
@@ -33,7 +34,7 @@ export class Step {
     Step.onPage.set(element.id.replace("step-", ""), this);
     showStanding(this);
     // Leaving would drop a check that the server has not taken yet.
-    addEventListener("beforeunload", (event) => [...this.#checks].some((check) => check.isHeldUp) && event.preventDefault());
+    addEventListener("beforeunload", (event) => [...this.#checks].some((check) => check.isHeldUp || check.place) && event.preventDefault());
   }
 
   get passed() {
@@ -159,6 +160,11 @@ export class Step {
     const { action, body, signal } = request;
     this.#newest = request;
     const slow = setTimeout(() => this.#showWaiting(request), SLOW_MS);
+    const stopFollowing = followPlace((place) => {
+      if (place === request.place) return;
+      request.place = place;
+      this.#showWaiting(request);
+    });
     const onWait = () => {
       if (request.isHeldUp) return;
       clearTimeout(slow);
@@ -174,6 +180,7 @@ export class Step {
       return null;
     } finally {
       clearTimeout(slow);
+      stopFollowing();
       if (request === this.#newest) this.element.classList.remove("waiting");
     }
   }
@@ -181,7 +188,8 @@ export class Step {
   #showWaiting(request) {
     if (request !== this.#newest) return;
     this.element.classList.add("waiting");
-    this.say("neutral", "", request.isHeldUp ? waitingForServer() : request.waiting);
+    if (request.place) this.say("neutral", "", `${request.waiting} ${request.place}`);
+    else this.say("neutral", "", request.isHeldUp ? waitingForServer() : request.waiting);
   }
 
   #takeVerdict(check, reply) {
