@@ -5,7 +5,9 @@ never be judged against a result from another.
 """
 
 import contextlib
+import secrets
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from sandbox.client import OtherVersionError, RunnerClient
@@ -20,6 +22,7 @@ class PinnedRunner:
     def __init__(self, client: RunnerClient) -> None:
         self._client = client
         self._fingerprint: str | None = None
+        self._request = secrets.token_hex(8)
         self._last_caller: Caller | None = None
         self._is_cancelled = False
 
@@ -31,7 +34,7 @@ class PinnedRunner:
                 self._client.cancel(self._last_caller)
 
     def run(self, job: Job, caller: Caller) -> RunResult:
-        self._last_caller = caller
+        self._last_caller = caller = replace(caller, request=self._request)
         if self._is_cancelled:
             raise JobCancelledError
         result, self._fingerprint = self._client.run_on(self._fingerprint, job, caller)

@@ -128,7 +128,9 @@ class Caller:
     background: bool = False
     """A background caller gets only the slots that nobody else wants."""
     arrived_at: float | None = None
-    """When the request came in, as a Unix time. All of its jobs keep that place in the queue, and end together."""
+    """When the request came in, as a Unix time. All of its jobs keep that place in the queue."""
+    request: str = ""
+    """Names the jobs that are cancelled together. A request that is sent again keeps its time, but not this name."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from typing import Protocol
 
 from sandbox.protocol import Caller
 
+TRIAL_SECONDS = 0.04
+LONG_TRIAL_SECONDS = 0.3  # enough for a plot or a grid search
 # A lane that is owed this much time goes ahead of the others, until it is owed none.
 _OVERDUE_SECONDS = 0.1
 
@@ -22,8 +24,10 @@ class Pausable(Protocol):
 @dataclass(eq=False)
 class Ticket:
     caller: Caller
+    arrived_at: float
+    """The jobs of one request share this time."""
     rank: tuple[float, int]
-    """The time at which its request arrived, and a number that settles ties."""
+    """A time, which is that of its arrival until the ticket is moved, and a number that settles ties."""
     lane: "Lane"
     turn: asyncio.Event = field(default_factory=asyncio.Event)
     """It is set while the ticket holds a slot."""
@@ -31,6 +35,7 @@ class Ticket:
     seconds: float = 0
     """The time that its present run has had."""
     ran_out_of_time: bool = False
+    has_jumped_ahead: bool = False
 
 
 class Lane:

@@ -8,40 +8,33 @@ instead, which gets little time while anybody else wants it.
 import contextlib
 import itertools
 import time
-from collections import OrderedDict
 from collections.abc import Iterator
-from enum import Enum, auto
 
 from sandbox.config import RunnerConfig
 from sandbox.protocol import MIB, Caller, RunnerError
-from sandbox.runner.lanes import Budget, Lane, Ticket
+from sandbox.runner.history import History, Outcome
+from sandbox.runner.lanes import LONG_TRIAL_SECONDS, TRIAL_SECONDS, Budget, Lane, Ticket
+from sandbox.runner.paused import PausedRuns
 
-_TRIAL_SECONDS = 0.04
-_LONG_TRIAL_SECONDS = 0.3  # enough for a plot or a grid search
-_EXTENSION_SECONDS = _LONG_TRIAL_SECONDS - _TRIAL_SECONDS
+_EXTENSION_SECONDS = LONG_TRIAL_SECONDS - TRIAL_SECONDS
 _JOBS_PER_CALLER = 8
 _GUEST_SHARE_OF_QUEUE = 0.25
-_CALLERS_REMEMBERED = 10_000
-
-
-class _LastJob(Enum):
-    SLOW = auto()
-    OUT_OF_TIME = auto()
 
 
 class Queue:
     def __init__(self, config: RunnerConfig) -> None:
         self._config = config
         self._slots = config.slot_count
-        self._trials, self._long_trials, self._background = Lane(), Lane(), Lane()
+        self._trials, self._long_trials, self._background = Lane(), Lane(share=0.1), Lane()
         self._slow, self._loops = Lane(share=0.3), Lane(share=0.1)
+        self._lanes_with_shares = self._long_trials, self._loops, self._slow
         # One budget is for long trials that end without a result, and one for trials whose process is thrown away.
         self._extensions = Budget(share=0.12, most=self._slots)
         self._restarts = Budget(share=0.08, most=5 * self._slots)
         self._by_caller: dict[str, list[Ticket]] = {}
         self._running: list[Ticket] = []
-        self._paused: set[Ticket] = set()
-        self._last_jobs: OrderedDict[str, _LastJob] = OrderedDict()
+        self._paused = PausedRuns(config.paused_memory_mb * MIB, self._restarts)
+        self._history = History()
         self._recent_slow_share = 0.0
         self._numbers = itertools.count()
         self._latest_arrival = 0.0
@@ -56,7 +49,7 @@ class Queue:
         arrived_at = time.time() if caller.arrived_at is None else caller.arrived_at
         self._latest_arrival = max(self._latest_arrival, arrived_at)
         lane = self._background if caller.background else self._trials
-        ticket = Ticket(caller, (arrived_at, next(self._numbers)), lane)
+        ticket = Ticket(caller, arrived_at, (arrived_at, next(self._numbers)), lane)
         lane.add(ticket)
         self._by_caller.setdefault(caller.name, []).append(ticket)
         self._size += 1
@@ -71,25 +64,24 @@ class Queue:
     def note_time(self, ticket: Ticket, seconds: float) -> None:
         """Called as a ticket's run goes on, with the time that it has had so far."""
         has_changed = self._count(ticket, seconds)
-        if ticket.lane is self._trials and seconds >= _TRIAL_SECONDS:
+        if ticket.lane is self._trials and seconds >= TRIAL_SECONDS:
             self._end_trial(ticket, extend=self._may_extend(ticket))
-        elif ticket.lane is self._long_trials and seconds >= _LONG_TRIAL_SECONDS:
+        elif ticket.lane is self._long_trials and seconds >= LONG_TRIAL_SECONDS:
             self._end_trial(ticket, extend=False)
         elif not has_changed and ticket.turn.is_set():  # the turn may have passed on while the run was being started
             return
         if not ticket.turn.is_set():
-            self._pause(ticket)
+            self._paused.pause(ticket)
         self._deal()
 
     def note_end(self, ticket: Ticket, seconds: float, *, out_of_time: bool) -> None:
         """Called when a ticket's run has given a result."""
         self._count(ticket, seconds)
         ticket.ran_out_of_time = out_of_time
-        self._last_jobs.pop(ticket.caller.name, None)
-        if out_of_time or seconds > _LONG_TRIAL_SECONDS:
-            self._last_jobs[ticket.caller.name] = _LastJob.OUT_OF_TIME if out_of_time else _LastJob.SLOW
-            if len(self._last_jobs) > _CALLERS_REMEMBERED:
-                self._last_jobs.popitem(last=False)
+        if out_of_time:
+            self._history.note(ticket, Outcome.OUT_OF_TIME)
+        else:
+            self._history.note(ticket, Outcome.SLOW if seconds > LONG_TRIAL_SECONDS else None)
         if ticket.lane in (self._trials, self._long_trials):
             self._recent_slow_share *= 0.9
 
@@ -113,7 +105,7 @@ class Queue:
 
     def _leave(self, ticket: Ticket) -> None:
         ticket.lane.remove(ticket)
-        self._paused.discard(ticket)
+        self._paused.forget(ticket)
         self._running = [other for other in self._running if other is not ticket]
         self._size -= 1
         self._guests -= ticket.caller.guest
@@ -123,12 +115,15 @@ class Queue:
         others.remove(ticket)
         if not others:
             del self._by_caller[ticket.caller.name]
-        for other in others:  # that was this caller's turn
-            self._move(other, other.lane, (self._latest_arrival, next(self._numbers)))
+        for other in others:
+            if other.rank > ticket.rank:  # that was this caller's turn
+                self._move(other, other.lane, (self._latest_arrival, next(self._numbers)))
         # An endless loop looks like a slow program until its time is up. Where there was one there are often more,
-        # so the newest job takes its place, and does not have to wait for them all.
-        if ticket.ran_out_of_time and ticket.lane is self._slow and self._slow.tickets:
-            self._move(self._slow.tickets[-1], self._slow, min(ticket.rank, self._slow.tickets[-1].rank))
+        # so the newest job takes its place, and does not have to wait for them all. After that it is the oldest's turn.
+        if ticket.ran_out_of_time and ticket.lane is self._slow and self._slow.tickets and not ticket.has_jumped_ahead:
+            newest = self._slow.tickets[-1]
+            newest.has_jumped_ahead = True
+            self._move(newest, self._slow, min(ticket.rank, newest.rank))
         if not self._size:
             for budget in (self._extensions, self._restarts):
                 budget.refund(budget.most)
@@ -143,58 +138,31 @@ class Queue:
         elapsed, ticket.seconds = max(0, seconds - ticket.seconds), seconds
         self._extensions.earn(elapsed)
         self._restarts.earn(elapsed)
-        changes = [lane.note_time(elapsed, is_own=lane is ticket.lane) for lane in (self._slow, self._loops)]
+        changes = [lane.note_time(elapsed, is_own=lane is ticket.lane) for lane in self._lanes_with_shares]
         return any(changes)
 
     def _may_extend(self, ticket: Ticket) -> bool:
         """Callers whose last job was slow leave half of the budget to the others."""
-        was_slow = ticket.caller.name in self._last_jobs
+        was_slow = self._history.expected(ticket) is not None
         return self._extensions.spend(_EXTENSION_SECONDS, keeping=was_slow * self._extensions.most / 2)
 
     def _end_trial(self, ticket: Ticket, *, extend: bool) -> None:
         if extend:
             return self._move(ticket, self._long_trials, ticket.rank)
         self._recent_slow_share += 0.1 * (1 - self._recent_slow_share)
-        has_looped = self._last_jobs.get(ticket.caller.name) is _LastJob.OUT_OF_TIME
+        has_looped = self._history.expected(ticket) is Outcome.OUT_OF_TIME
         return self._move(ticket, self._loops if has_looped else self._slow, ticket.rank)
 
     def _deal(self) -> None:
-        chosen = self._choose(may_start=self._make_room())
+        chosen = self._choose(may_start=self._paused.make_room(sparing=(self._trials, self._long_trials)))
         for ticket in self._running:
             if ticket not in chosen:
                 ticket.turn.clear()
-                self._pause(ticket)
+                self._paused.pause(ticket)
         for ticket in chosen:
             ticket.turn.set()
-            if ticket in self._paused and ticket.run:
-                ticket.run.resume()
-            self._paused.discard(ticket)
+            self._paused.resume(ticket)
         self._running = chosen
-
-    def _pause(self, ticket: Ticket) -> None:
-        if ticket.run:
-            ticket.run.pause()
-            self._paused.add(ticket)
-
-    def _make_room(self) -> bool:
-        """Returns whether the paused runs fit their memory. Only a run that has had no more than a trial gives way."""
-        sizes = {ticket: ticket.run.memory_bytes for ticket in self._paused if ticket.run}
-        excess = sum(sizes.values()) - self._config.paused_memory_mb * MIB
-        if excess <= 0:
-            return True
-        past_trial = (ticket for ticket in sizes if ticket.lane not in (self._trials, self._long_trials))
-        cheap = [ticket for ticket in past_trial if ticket.seconds < 2 * _LONG_TRIAL_SECONDS]
-        # The runs that would go on last go first, among those that have had a short trial and then among the others.
-        cheap.sort(key=lambda ticket: (ticket.seconds < 2 * _TRIAL_SECONDS, ticket.rank), reverse=True)
-        for ticket in cheap:
-            if excess <= 0 or not self._restarts.spend(ticket.seconds):
-                break
-            assert ticket.run
-            ticket.run.abandon()  # it keeps its place, and starts afresh when its turn comes
-            ticket.run, ticket.seconds = None, 0
-            self._paused.remove(ticket)
-            excess -= sizes[ticket]
-        return excess <= 0
 
     def _choose(self, *, may_start: bool) -> list[Ticket]:
         """A caller gets one slot. Anyone can be many guests, so past half the slots they get only what is left over."""
@@ -210,7 +178,7 @@ class Queue:
                     chosen[ticket.caller.name] = ticket
                     guests += ticket.caller.guest
 
-        overdue = (ticket for lane in (self._loops, self._slow) if lane.is_overdue for ticket in lane.tickets)
+        overdue = (ticket for lane in self._lanes_with_shares if lane.is_overdue for ticket in lane.tickets)
         fill(overdue, half, half)
         fill(self._by_urgency(), self._slots, half)
         fill(itertools.chain(self._by_urgency(), self._background.tickets), self._slots, self._slots)

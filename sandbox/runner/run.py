@@ -99,9 +99,9 @@ class Run:
     def pause(self) -> None:
         """Stops the process and its clock. Paused time counts as time in the queue, and not against the limits."""
         if self._timer:
+            self._check_limits()  # first, because the signal wakes a sleeper, which then seems to wait for a processor
             self._spare.signal(signal.SIGSTOP)
             self._stop_clock()
-            self._check_limits()
 
     def resume(self) -> None:
         if not self._timer and not self._over.done():

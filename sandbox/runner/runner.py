@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import functools
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 
 from sandbox.config import RunnerConfig
@@ -16,6 +17,7 @@ from sandbox.runner.run import Run, StartAgainError
 
 _IDLE_SECONDS = 0.01
 _FORK_SECONDS = 60
+_CANCELLATIONS_REMEMBERED = 1000
 
 
 class Runner:
@@ -24,6 +26,7 @@ class Runner:
         self._pools = pools
         self._queue = Queue(config)
         self._cancellations: dict[Caller, set[asyncio.Timeout]] = {}
+        self._cancelled_requests: deque[str] = deque(maxlen=_CANCELLATIONS_REMEMBERED)
         self._idle_timer: asyncio.TimerHandle | None = None
         self.fingerprint = f"{host.fingerprint()}-{config.hash_seed}"
 
@@ -37,6 +40,8 @@ class Runner:
         return len(self._queue)
 
     async def run(self, job: Job, caller: Caller, on_first_turn: Callable[[], None] = lambda: None) -> RunResult:
+        if caller.request in self._cancelled_requests:
+            raise JobCancelledError
         try:
             async with asyncio.timeout(None) as cancellation:
                 with self._queue.ticket(caller) as ticket, self._cancellable(caller, cancellation):
@@ -53,6 +58,8 @@ class Runner:
             self._idle_timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._warm_spares)
 
     def cancel(self, caller: Caller) -> None:
+        if caller.request:  # a cancellation can overtake its job, which comes on another connection
+            self._cancelled_requests.append(caller.request)
         for cancellation in self._cancellations.pop(caller, ()):
             cancellation.reschedule(0)
 

@@ -8,6 +8,7 @@ import pytest
 
 from sandbox.config import RunnerConfig
 from sandbox.launch import LocalRunner
+from sandbox.pinning import PinnedRunner
 from sandbox.protocol import MIB, Caller, Ending, Job, JobCancelledError, Limit, Limits, RunnerError
 from sandbox.runner.queue import Queue
 from tests.sandbox.patience import AMPLE
@@ -120,15 +121,24 @@ def test_when_paused_runs_fill_their_memory_every_program_still_finishes(tmp_pat
     assert [(result.ending, result.stdout) for result in results] == [(Ending.FINISHED, "done\n")] * 8
 
 
-def test_cancelling_ends_one_requests_job_and_not_the_callers_others(sandbox):
-    waiting = Job("import time\nopen('waiting', 'w').close()\nwhile True: time.sleep(0.01)", limits=AMPLE)
-    left, stayed = Caller("ada", arrived_at=1), Caller("ada", arrived_at=2)
+def test_cancelling_a_request_spares_its_retry_which_has_the_same_time_of_arrival(sandbox):
+    waiting = Job("open('waiting', 'w').close()\nimport os, time\nwhile os.listdir(): time.sleep(0.01)", limits=AMPLE)
+    ada, left, retry = Caller("ada", arrived_at=1), PinnedRunner(sandbox.client), PinnedRunner(sandbox.client)
     with ThreadPoolExecutor() as pool:
-        first = pool.submit(sandbox.client.run, waiting, left)
-        eventually(lambda: found(sandbox.config.folder, "scratch/*/*/waiting"))
-        second = pool.submit(sandbox.client.run, Job("import time; time.sleep(0.5); print(2)", limits=AMPLE), stayed)
-        sandbox.client.cancel(left)
+        first = pool.submit(left.run, waiting, ada)
+        (first_file,) = eventually(lambda: found(sandbox.config.folder, "scratch/*/*/waiting"))
+        second = pool.submit(retry.run, waiting, ada)
+        (second_file,) = eventually(lambda: set(found(sandbox.config.folder, "scratch/*/*/waiting")) - {first_file})
+        left.cancel()
         with pytest.raises(JobCancelledError):
             first.result()
-        assert second.result().stdout == "2\n"
-    assert sandbox.client.place(left) is None
+        second_file.unlink()
+        assert second.result().ending is Ending.FINISHED
+    assert sandbox.client.place(ada) is None
+
+
+def test_a_cancellation_that_overtakes_its_job_still_ends_it(sandbox):
+    caller = Caller("ada", request="overtaken")
+    sandbox.client.cancel(caller)
+    with pytest.raises(JobCancelledError):
+        sandbox.client.run(Job("print(1)"), caller)
