@@ -69,7 +69,7 @@ class Visit:
         return self.step
 
     def seat(self, *, for_check: bool = False) -> AbstractContextManager[None]:
-        """To be held while code runs. The runs end if the learner leaves, unless a gradebook waits for the verdict."""
+        """To be held while code runs. The runs of an abandoned call end, unless a gradebook waits for the verdict."""
 
         def end_runs() -> None:
             if not (for_check and self.policy.sittings):

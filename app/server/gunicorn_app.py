@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from aiohttp import web
+from aiohttp.worker import GunicornWebWorker
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
@@ -32,7 +33,7 @@ def serve(app: Flask, listener: int) -> None:
     _Gunicorn(
         front,
         bind=f"fd://{listener}",
-        worker_class="aiohttp.GunicornWebWorker",
+        worker_class=_Worker,
         workers=services.settings.web_workers,
         logger_class=_Logger,
         control_socket_disable=True,
@@ -71,6 +72,14 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> _Front:
         return self._app
+
+
+class _Worker(GunicornWebWorker):
+    def notify(self) -> None:
+        """This is the first hook after aiohttp has cut the backlog to 128, which is too few for a lecture hall."""
+        super().notify()
+        for listener in self.sockets:
+            listener.listen(self.cfg.backlog)
 
 
 class _Logger(Logger):  # type: ignore[misc]

@@ -79,7 +79,7 @@ def test_a_lecture_hall_runs_at_once_within_the_limit_on_files(server):
         assert set(pool.map(run_as_the_page_does, guests)) == {(200, "1\n")}
 
 
-@pytest.mark.parametrize("action", ["run", "trace", "check"])
+@pytest.mark.parametrize("action", ["run", "trace"])
 def test_a_job_ends_when_its_learner_has_left(server, connect, action):
     learner = server.learner(f"leaves-{action}")
     connection = post(connect(), learner, action, {"code": WAITS.replace("0.01", "5")})
@@ -88,7 +88,37 @@ def test_a_job_ends_when_its_learner_has_left(server, connect, action):
     connection.close()
     eventually(lambda: not waiting(server))
     assert learner.ok("GET", "/api/queue") == {"place": None}
-    assert learner.ok("GET", "/api/progress") == {"steps": {}}
+
+
+def test_a_check_is_recorded_after_its_learner_has_left_unless_another_replaces_it(server, connect):
+    learner = server.learner("goes-on")
+
+    def start_and_leave(action, code):
+        earlier = set(waiting(server))
+        connection = post(connect(), learner, action, {"code": code})
+        (file,) = eventually(lambda: set(waiting(server)) - earlier)
+        connection.shutdown(socket.SHUT_WR)
+        assert connection.recv(1) == b""  # the server has seen it go
+        return file
+
+    replaced, kept = start_and_leave("check", WAITS), start_and_leave("check", f"{WAITS}# mended")
+    run = start_and_leave("run", WAITS)
+    eventually(lambda: not replaced.exists() and not run.exists())  # so the time for a retry is over
+    kept.unlink()
+    history = eventually(lambda: learner.ok("GET", f"{STEP}/history")["history"])
+    assert [attempt["answer"] for attempt in history] == [f"{WAITS}# mended"]
+
+
+def test_a_class_that_connects_while_the_worker_is_busy_fits_the_backlog(server):
+    server.learner()
+    (worker,) = [child for child in server.processes()[2:] if "app.server" in child.parent().cmdline()]
+    with contextlib.ExitStack() as stack:
+        worker.suspend()
+        stack.callback(worker.resume)
+        connections = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=10)) for _ in range(300)
+        ]
+        assert {connection.getpeername()[1] for connection in connections} == {server.port}
 
 
 def test_a_retry_picks_up_the_job_that_was_under_way(server, connect):

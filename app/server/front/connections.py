@@ -1,4 +1,4 @@
-"""Closes the connections that bring no whole request, soonest when file descriptors are short."""
+"""Closes the connections whose clients neither send nor read, soonest when file descriptors are short."""
 
 import asyncio
 import contextlib
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from aiohttp import web
 
-IDLE_SECONDS = 75
+_IDLE_SECONDS = 75
 """This is longer than a proxy keeps a connection, so we never close one that it is about to use."""
 _SWEEP_SECONDS = 0.25
 
@@ -19,13 +19,16 @@ class Connections:
 
     @contextlib.contextmanager
     def busy(self, request: web.BaseRequest) -> Iterator[None]:
-        """To be held from the end of a request's body to its reply."""
+        """To be held while the client waits for us."""
         self._busy.add(request.protocol)
-        self._idle_since.pop(request.protocol, None)
+        self.note_progress(request)
         try:
             yield
         finally:
             self._busy.discard(request.protocol)
+
+    def note_progress(self, request: web.BaseRequest) -> None:
+        self._idle_since.pop(request.protocol, None)
 
     async def sweep_for_ever(self, server: web.Server) -> None:
         while True:
@@ -35,7 +38,7 @@ class Connections:
             since = self._idle_since = {connection: self._idle_since.get(connection, now) for connection in idle}
             excess = len(connections) - self._most
             for number, connection in enumerate(sorted(idle, key=since.__getitem__)):
-                is_due = now - since[connection] > IDLE_SECONDS or (number < excess and since[connection] < now)
+                is_due = now - since[connection] > _IDLE_SECONDS or (number < excess and since[connection] < now)
                 if not is_due:
                     break
                 if connection.transport:

@@ -1,18 +1,20 @@
 """Calls a WSGI application on a thread, for a request that aiohttp has read."""
 
 import asyncio
-import contextlib
+import contextvars
 import io
 import sys
+import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from concurrent.futures import Executor
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from aiohttp import web
 
-_CHUNKS_AHEAD = 2
+PIECE_BYTES = 64 * 1024
 
 
 def environ_for(request: web.BaseRequest, body: bytes, length: int) -> WSGIEnvironment:
@@ -46,64 +48,66 @@ def environ_for(request: web.BaseRequest, body: bytes, length: int) -> WSGIEnvir
     }
 
 
-@dataclass
 class Stream:
-    """The body of a reply that has no length. Its thread waits while the client is behind."""
+    """A reply's body, read a piece at a time by whichever thread is free. A client that is behind holds no thread."""
 
-    chunks: asyncio.Queue[bytes | Exception | None] = field(default_factory=lambda: asyncio.Queue(_CHUNKS_AHEAD))
-    """It ends with None, or with the error that cut it short."""
-    is_closed: bool = False
+    def __init__(self, chunks: Iterable[bytes], context: contextvars.Context, threads: Executor) -> None:
+        self._chunks = chunks
+        self._unread = iter(chunks)
+        self._context = context  # Flask keeps the request in it
+        self._threads = threads
+        self._lock = threading.Lock()
+        self.has_ended = False
+
+    async def read(self) -> bytes:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, self.read_here)
 
     def close(self) -> None:
-        self.is_closed = True
-        while not self.chunks.empty():
-            self.chunks.get_nowait()
+        self._threads.submit(self.close_here)
+
+    def read_here(self) -> bytes:
+        piece = bytearray()
+        with self._lock:
+            while len(piece) < PIECE_BYTES and not self.has_ended:
+                chunk = self._context.run(next, self._unread, None)
+                self.has_ended = chunk is None
+                piece += chunk or b""
+        return bytes(piece)
+
+    def close_here(self) -> None:
+        with self._lock:
+            self._context.run(getattr(self._chunks, "close", lambda: None))
 
 
 @dataclass(frozen=True)
 class Reply:
     status: int
     headers: list[tuple[str, str]]
-    body: bytes | Stream
+    first_piece: bytes
+    rest: Stream | None
+    """Whoever is left with the reply must close this."""
 
 
-def call(app: WSGIApplication, environ: WSGIEnvironment, reply: asyncio.Future[Reply]) -> None:
+def call(app: WSGIApplication, environ: WSGIEnvironment, reply: asyncio.Future[Reply], threads: Executor) -> None:
     """Runs on a thread. It settles `reply` before the application cleans up, so the client does not wait for that."""
-    loop = reply.get_loop()
+    loop, context, stream, rest = reply.get_loop(), contextvars.Context(), None, None
     head: list[Any] = []
 
     def start_response(status: str, headers: list[tuple[str, str]], _error: object = None) -> Callable[[bytes], None]:
         head[:] = int(status[:3]), headers
         return _refuse_to_write
 
-    with contextlib.ExitStack() as stack:
-        try:
-            chunks = app(environ, start_response)
-            stack.callback(getattr(chunks, "close", lambda: None))
-            status, headers = head
-            is_whole = status in (204, 304) or any(name.lower() == "content-length" for name, _ in headers)
-            body = b"".join(chunks) if is_whole or environ["REQUEST_METHOD"] == "HEAD" else Stream()
-        except Exception as error:
-            loop.call_soon_threadsafe(reply.set_exception, error)
-            return
-        loop.call_soon_threadsafe(reply.set_result, Reply(status, headers, body))
-        if isinstance(body, Stream):
-            _feed(body, chunks, loop)
-
-
-def _feed(stream: Stream, chunks: Iterable[bytes], loop: asyncio.AbstractEventLoop) -> None:
-    def put(item: bytes | Exception | None) -> None:
-        asyncio.run_coroutine_threadsafe(stream.chunks.put(item), loop).result()
-
     try:
-        for chunk in chunks:
-            put(chunk)
-            if stream.is_closed:
-                break
-        else:
-            put(None)
+        stream = Stream(context.run(app, environ, start_response), context, threads)
+        first_piece = stream.read_here()
+        status, headers = head
+        rest = None if stream.has_ended else stream
+        loop.call_soon_threadsafe(reply.set_result, Reply(status, headers, first_piece, rest))
     except Exception as error:
-        put(error)
+        loop.call_soon_threadsafe(reply.set_exception, error)
+    finally:
+        if stream and not rest:
+            stream.close_here()
 
 
 def _refuse_to_write(_: bytes) -> None:

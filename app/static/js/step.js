@@ -34,7 +34,7 @@ export class Step {
     Step.onPage.set(element.id.replace("step-", ""), this);
     showStanding(this);
     // Leaving would drop a check that the server has not taken yet.
-    addEventListener("beforeunload", (event) => [...this.#checks].some((check) => check.isHeldUp || check.place) && event.preventDefault());
+    addEventListener("beforeunload", (event) => [...this.#checks].some((check) => check.isHeldUp) && event.preventDefault());
   }
 
   get passed() {
