@@ -54,6 +54,7 @@ class FakeRun:
 
     def abandon(self):
         assert self.is_paused
+        assert self.seconds < 0.61, "real work is thrown away"
         self.simulation.thrown_away += self.seconds + self.simulation.start_ticks * TICK
 
 

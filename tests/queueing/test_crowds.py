@@ -94,6 +94,14 @@ def test_guests_and_a_regrade_leave_quick_checks_quick():
     assert percentile(quick, 1) <= 5 * 0.03
 
 
+@pytest.mark.parametrize("seconds", [0.35, 2])
+def test_large_runs_that_keep_arriving_have_little_of_their_work_thrown_away(seconds):
+    simulation = Simulation()
+    simulation.add(*crowd(100, seconds, memory_mb=544, again_after=0), *passers_by(0.02, 1, 60, every=0.3))
+    simulation.run(until=60)
+    assert simulation.thrown_away <= 0.2 * simulation.busy
+
+
 def test_no_kind_of_job_starves_while_quicker_ones_fill_every_slot():
     simulation = Simulation()
     simulation.add(Check("looper", ENDLESS, 0), *crowd(20, 0.02, "quick", start=6, again_after=0))
