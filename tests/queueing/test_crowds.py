@@ -102,6 +102,14 @@ def test_large_runs_that_keep_arriving_have_little_of_their_work_thrown_away(sec
     assert simulation.thrown_away <= 0.2 * simulation.busy
 
 
+def test_large_runs_that_are_well_under_way_are_never_thrown_away():
+    simulation = Simulation(slots=8)
+    simulation.add(*crowd(8, 4, memory_mb=544), *[Check(f"plotter{number}", 0.2, 2) for number in range(8)])
+    simulation.run()
+    assert simulation.most_paused_mb > PAUSED_MB
+    assert simulation.thrown_away == 0
+
+
 def test_no_kind_of_job_starves_while_quicker_ones_fill_every_slot():
     simulation = Simulation()
     simulation.add(Check("looper", ENDLESS, 0), *crowd(20, 0.02, "quick", start=6, again_after=0))
