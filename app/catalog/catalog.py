@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from app.catalog import loader
+from app.catalog.absences import Absences, LessonsAwayError
 from app.catalog.document import Document
 from app.catalog.files import LESSON_SUFFIXES, Stamp, stamp
 from app.catalog.models import Course, CourseFile, Lesson
@@ -47,8 +48,9 @@ class _LoadedFile(Generic[T]):
 class _CourseFolder:
     """One course's folder."""
 
-    def __init__(self, folder: Path, report: Report) -> None:
+    def __init__(self, folder: Path, report: Report, absences: Absences) -> None:
         self._folder = folder
+        self._absences = absences
         self._report = report
         self._lock = threading.Lock()
         self._stamp: Stamp | None = None
@@ -75,12 +77,13 @@ class _CourseFolder:
             changed = set(paths) != {*self._lessons, *self._about}
             self._about = {path: self._about.get(path) or _LoadedFile() for path in paths if path.stem == "course"}
             self._lessons = {path: self._lessons.get(path) or _LoadedFile() for path in paths if path.stem != "course"}
+            stamps = {path: entry.stamp for entries in (self._about, self._lessons) for path, entry in entries.items()}
             for path, about in self._about.items():
                 changed |= about.update(path, loader.load_course_file)
             for path, entry in self._lessons.items():
                 changed |= entry.update(path, lambda path: loader.load_lesson(path, self.course.id))
             if changed:
-                self._assemble()
+                self._assemble(stamps)
             self._stamp = folder_stamp
             return self.course
 
@@ -92,7 +95,7 @@ class _CourseFolder:
         entries: dict[Path, _LoadedFile[Any]] = {**self._about, **self._lessons}
         return {path for path, entry in entries.items() if entry.good and entry.problems}
 
-    def _assemble(self) -> None:
+    def _assemble(self, earlier_stamps: dict[Path, Stamp | None]) -> None:
         problems = [
             problem for entries in (self._about, self._lessons) for e in entries.values() for problem in e.problems
         ]
@@ -106,7 +109,11 @@ class _CourseFolder:
                 problems.append(Problem(lesson.path, 1, message))
         ordered = sorted(lessons.values(), key=lambda lesson: (lesson.number, lesson.id))
         about, file = next((entry.good for entry in self._about.values() if entry.good), (CourseFile(), None))
+        if gone := [lesson for lesson in self.course.ordered if lesson.id not in lessons]:
+            untouched = {path: known for path, known in earlier_stamps.items() if known and stamp(path) == known}
+            self._absences.note_gone(gone, untouched)
         self.course = Course(self.course.id, about, {lesson.id: lesson for lesson in ordered}, file)
+        self._absences.note_present(ordered)
         for problem in sorted(set(problems) - set(self.problems)):
             self._report(problem)
         self.problems = problems
@@ -120,6 +127,8 @@ class Catalog:
         self._course_folders: dict[str, _CourseFolder] = {}
         self._loose_file_problems: list[Problem] = []
         self._known_entries: list[tuple[str, bool]] | None = None
+        self._has_had_entries = False
+        self._absences = Absences()
         self.is_one_course = False
         self._lock = threading.Lock()
 
@@ -142,6 +151,30 @@ class Catalog:
         """By its course/lesson name, as of the last look-up in its course. It reads no file."""
         course_id, _, lesson_id = name.partition("/")
         return (folder := self._course_folders.get(course_id)) is not None and lesson_id in folder.course.lessons
+
+    def require_root(self) -> None:
+        """Raises LessonsAwayError if the folder is gone, cannot be read, or has lost all that it held."""
+        self._find_course_folders()
+        if self._absences.root_is_away:
+            raise LessonsAwayError
+
+    def require_settled(self, *ids: str) -> None:
+        """Raises LessonsAwayError if the course or lesson with these ids, which was just not found, may yet be there."""
+        self.require_root()
+        if self._absences.expected(*ids) or (self.lesson(*ids) if len(ids) == 2 else self.course(ids[0])):
+            raise LessonsAwayError
+
+    def require_complete(self) -> None:
+        """Raises LessonsAwayError if any lesson is expected back, unless another has taken its place with `was`."""
+        self.require_root()
+        former_names = {
+            name
+            for course in self.courses()
+            for id in course.lessons_with_former_keys
+            for name in course.lessons[id].names
+        }
+        if set(self._absences.expected()) - former_names:
+            raise LessonsAwayError
 
     def problems(self) -> list[Problem]:
         self._find_course_folders()
@@ -169,6 +202,8 @@ class Catalog:
     def _find_course_folders(self) -> None:
         with self._lock:
             entries = _entries(self.root)
+            self._has_had_entries |= bool(entries)
+            self._absences.note_root(is_away=not entries and (self._has_had_entries or not os.path.isdir(self.root)))
             if entries == self._known_entries:
                 return
             folders = [self.root / name for name, is_folder in entries if is_folder]
@@ -185,8 +220,11 @@ class Catalog:
                 self._report(problem)
             self._loose_file_problems = loose_file_problems
             named = {_course_id(folder): folder for folder in folders}
+            for id in self._course_folders.keys() - named.keys():
+                self._absences.note_gone(self._course_folders[id].course.ordered, untouched={})
             self._course_folders = {
-                id: self._course_folders.get(id) or _CourseFolder(folder, self._report) for id, folder in named.items()
+                id: self._course_folders.get(id) or _CourseFolder(folder, self._report, self._absences)
+                for id, folder in named.items()
             }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from app.catalog import files
+from app.catalog import absences, files
 from app.catalog.models import Lesson
 from app.checking.checker import Checker
 from app.checking.verdict import BrokenStepError
@@ -15,10 +15,7 @@ def context_for(
     lesson: Lesson, checker: Checker, settings: Settings, passing_code: Callable[[Step], str | None]
 ) -> Context:
     def read_files(own: Iterable[str]) -> tuple[File, ...]:
-        try:
-            return tuple(files.for_run(lesson.folder, name) for name in dict.fromkeys((*lesson.spec.files, *own)))
-        except files.BadPathError as error:
-            raise BrokenStepError(str(error)) from None
+        return tuple(_read_file(lesson, name) for name in dict.fromkeys((*lesson.spec.files, *own)))
 
     return Context(
         checker=checker,
@@ -28,3 +25,12 @@ def context_for(
         limits=lambda wanted: settings.limits(wanted.seconds, wanted.memory_mb),
         passing_code=passing_code,
     )
+
+
+def _read_file(lesson: Lesson, name: str) -> File:
+    try:
+        return files.for_run(lesson.folder, name)
+    except (files.BadPathError, OSError) as error:
+        if absences.is_file_expected(lesson, name):
+            raise absences.LessonsAwayError from None
+        raise BrokenStepError(str(error)) from None

@@ -42,6 +42,7 @@ def load_course_file(path: Path) -> tuple[CourseFile, Document]:
 
 
 def load_lesson(path: Path, course_id: str) -> Lesson:
+    stamp = files.stamp(path)
     source = document.read(path)
     if not isinstance(source.data, dict):
         raise BadFileError([source.problem((), 'a lesson needs the keys "title" and "steps"')])
@@ -64,6 +65,7 @@ def load_lesson(path: Path, course_id: str) -> Lesson:
         id=lesson_id,
         number=number,
         path=path,
+        stamp=stamp,
         spec=spec.model_copy(update={"steps": ()}),
         steps=steps,
         images=frozenset(images),

@@ -59,6 +59,8 @@ class Lesson:
     id: str
     number: float
     path: Path
+    stamp: files.Stamp | None
+    """The stamp of its file when it loaded."""
     spec: LessonFile
     steps: Mapping[str, Step]
     images: frozenset[str]

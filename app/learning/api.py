@@ -49,9 +49,9 @@ def _program() -> tuple[str, str | None]:
 
 @blueprint.post(f"{_STEP}/check")
 def check(**names: str) -> ResponseReturnValue:
-    visit = lookup.visit(**names)
+    arrived_at = receipts.arrival()
+    visit = replace(lookup.visit(**names), arrived_at=arrived_at)
     answer = requests.code() if visit.step.answer_field == "code" else requests.answer()
-    visit = replace(visit, arrived_at=receipts.arrival(visit, answer))
     try:
         with visit.seat(for_check=True):
             verdict, standing = visit.check(answer, requests.optional_text("request_id", 100))

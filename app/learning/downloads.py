@@ -16,7 +16,9 @@ blueprint = Blueprint("downloads", __name__)
 @blueprint.get("/media/<course>/<path:name>")
 def image(course: str, name: str) -> ResponseReturnValue:
     session.require_entry()
-    found = services().catalog.course(course, rescan=False) or abort(404)
+    if not (found := services().catalog.course(course, rescan=False)):
+        services().catalog.require_settled(course)
+        abort(404)
     in_open_lesson = any(name in lesson.images and not lookup.refusal_at(lesson) for lesson in found.ordered)
     if not in_open_lesson and name not in found.images:
         abort(404)

@@ -19,6 +19,7 @@ def find_lesson(course_id: str, lesson_id: str) -> tuple[Course, Lesson]:
     catalog = services().catalog
     if found := catalog.lesson(course_id, lesson_id) or renames.successor(catalog, course_id, lesson_id):
         return found[0], found[1]
+    catalog.require_settled(course_id, lesson_id)
     raise NotFoundError(gettext("There is no such lesson."))
 
 
@@ -57,7 +58,9 @@ def visit(course: str, lesson: str, step: str) -> Visit:
     if found := find_step(course, lesson, step):
         _require_open(found[1])
         return visit_to(*found)
-    open_lesson(course, lesson)  # a closed lesson does not tell which steps it has
+    its_course, its_lesson = open_lesson(course, lesson)  # a closed lesson does not tell which steps it has
+    if its_lesson.name == f"{course}/{lesson}" and step in its_lesson.steps:  # its file has come back this moment
+        return visit_to(its_course, its_lesson, its_lesson.steps[step])
     raise NotFoundError(gettext("This lesson has no such step. Its author may have removed it."))
 
 

@@ -46,7 +46,8 @@ def course_url(course_id: str) -> str:
 @blueprint.get("/")
 def home() -> ResponseReturnValue:
     session.require_entry()
-    courses = services().catalog.courses()
+    if not (courses := services().catalog.courses()):
+        services().catalog.require_complete()
     progress = _progress(courses)
     return render_template(
         "home.html", courses=courses, progress=progress, resume=progress.resume(courses), tasks=_coming_tasks()
@@ -57,7 +58,10 @@ def home() -> ResponseReturnValue:
 def course(course: str) -> ResponseReturnValue:
     session.require_entry()
     if (found := services().catalog.course(course)) is None:
-        return redirect(course_url((renames.successor(services().catalog, course) or abort(404))[0].id))
+        if moved := renames.successor(services().catalog, course):
+            return redirect(course_url(moved[0].id))
+        services().catalog.require_settled(course)
+        abort(404)
     progress = _progress([found])
     return render_template("course.html", course=found, progress=progress, resume=progress.resume([found]))
 

@@ -5,19 +5,26 @@ from datetime import datetime, timedelta
 
 from flask import Response, after_this_request, request
 
-from app.learning.visit import Visit
 from app.storage.database import now
+from app.web import requests, session
+from app.web.services import services
 
 _HEADER = "Rung-Receipt"
 _LIFETIME = timedelta(minutes=10)
 
 
-def arrival(visit: Visit, answer: object) -> datetime:
-    """When this answer first reached us. If the reply turns out to be a 503, it carries a receipt for that time."""
+def arrival() -> datetime:
+    """When this answer first reached us. If the reply turns out to be a 503, it carries a receipt for that time.
+
+    It goes by the request alone, because the step's look-up may be what fails.
+    """
+    session.require_entry()
+    identity = session.visitor().identity
 
     def receipt(time: str) -> str:
-        facts = repr(("receipt", visit.visitor.identity, visit.keys[0], answer, time)).encode()
-        return f"{time} {hmac.digest(visit.services.secret, facts, 'sha256').hex()}"
+        answer = [requests.fields().get(name) for name in ("code", "answer")]
+        facts = repr(("receipt", identity, request.path, answer, time)).encode()
+        return f"{time} {hmac.digest(services().secret, facts, 'sha256').hex()}"
 
     arrived_at = now()
     offered = request.headers.get(_HEADER, "")
