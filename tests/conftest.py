@@ -4,12 +4,13 @@ from pathlib import Path
 import pytest
 from argon2 import PasswordHasher
 from hypothesis import HealthCheck, settings
+from sqlalchemy import Engine, event
 
 from app.accounts import passwords
 from sandbox.config import RunnerConfig
 from sandbox.launch import LocalRunner
 from sandbox.protocol import Caller, Job, Limits
-from tests.support import postgres
+from tests.support import old_sqlite, postgres
 from tests.support.site import Site
 
 settings.register_profile(
@@ -21,6 +22,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+event.listen(Engine, "before_cursor_execute", old_sqlite.refuse_newer_sql)
 
 _SLOWEST_FOLDERS = ("sandbox", "lessons", "install", "browser", "cluster", "operating")
 

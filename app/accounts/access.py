@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError
 
 from app.accounts import links, passwords, throttle
 from app.accounts.models import Identity, Learner, Role, SignIn
-from app.storage.database import now
+from app.storage.database import insert_one, now
 from app.text.messages import gettext
 from app.text.refusals import ConflictError
 
@@ -28,7 +28,7 @@ def create(connection: Connection, username: str, password_hash: str | None = No
         created_at=now(),
     )
     try:
-        return connection.execute(account.returning(Learner.id)).scalar_one()
+        return insert_one(connection, account)
     except IntegrityError:
         raise TakenError(gettext("That username is taken. Choose another, or sign in.")) from None
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, func, insert, select
 
 from app.accounts.models import Learner, Role, SignIn
-from app.storage.database import now
+from app.storage.database import insert_one, now
 from app.text.messages import gettext
 from app.text.refusals import RefusalError, SignInNeededError
 from sandbox.protocol import Caller
@@ -82,6 +82,6 @@ def writer(connection: Connection, visitor: Visitor) -> int:
         return int(row.id)
     if visitor.learner_id is not None:
         raise SignInNeededError(gettext("This account has been deleted."))
-    learner_id = connection.execute(insert(Learner).values(created_at=now()).returning(Learner.id)).scalar_one()
+    learner_id = insert_one(connection, insert(Learner).values(created_at=now()))
     connection.execute(insert(SignIn).values(token_hash=visitor.token_hash, learner_id=learner_id, expires_at=_NO_END))
     return learner_id

@@ -41,9 +41,11 @@ def create(connection: Connection, teacher_id: int, names: Sequence[str]) -> dic
     """Makes an account for each of these free usernames, and gives its id."""
     if not names:
         return {}
-    new = insert(Learner).values(created_at=now(), created_by=teacher_id).returning(Learner.username, Learner.id)
+    new = insert(Learner).values(created_at=now(), created_by=teacher_id)
     accounts = [{"username": name, "username_key": passwords.username_key(name)} for name in names]
-    return dict(connection.execute(new, accounts).all())
+    connection.execute(new, accounts)
+    made = Learner.username_key.in_([account["username_key"] for account in accounts])
+    return dict(connection.execute(select(Learner.username, Learner.id).where(made)).all())
 
 
 def wished_username(name: str, email: str, username: str) -> str:

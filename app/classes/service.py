@@ -7,6 +7,7 @@ from app.accounts.visitors import Visitor
 from app.classes import clock, roster_accounts
 from app.classes.models import IS_IN, Class, Member
 from app.classes.texts import checked_text
+from app.storage.database import insert_one
 from app.text.messages import gettext
 from app.text.refusals import ConflictError, InvalidError, NotAllowedError, NotFoundError
 
@@ -19,7 +20,7 @@ def create(connection: Connection, teacher: Visitor, name: str, time_zone: str) 
     new = insert(Class).values(
         owner_id=teacher.learner_id, join_code=links.readable_code(_CODE_LENGTH), **_checked(name, time_zone)
     )
-    return connection.execute(new.returning(Class.id)).scalar_one()
+    return insert_one(connection, new)
 
 
 def change(connection: Connection, class_id: int, name: str, time_zone: str) -> None:

@@ -39,7 +39,7 @@ from app.grading.plans import GradingPlan
 from app.kinds.base import Step
 from app.progress.models import Mark, Submission
 from app.progress.submissions import IS_NEWEST_MARK
-from app.storage.database import now
+from app.storage.database import insert_one, now
 from app.text.messages import Message, gettext
 from app.text.refusals import ConflictError
 
@@ -101,7 +101,7 @@ def start(
     new = insert(Regrade).values(
         lesson=lesson.name, assignment_id=plan and plan.id, versions=versions, started_at=now()
     )
-    regrade_id = connection.execute(new.returning(Regrade.id)).scalar_one()
+    regrade_id = insert_one(connection, new)
     waiting = select(literal(regrade_id), Submission.id, literal("waiting"), literal("")).where(*which)
     connection.execute(insert(Proposal).from_select(["regrade_id", "submission_id", "state", "content_hash"], waiting))
     return regrade_id

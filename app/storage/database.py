@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, Executable, MetaData, create_engine, event, exc, make_url
+from sqlalchemy import Connection, Executable, Insert, MetaData, create_engine, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import DeclarativeBase
 
@@ -58,6 +58,13 @@ def now() -> datetime:
 def is_disk_full(error: Exception) -> bool:
     cause = getattr(error, "orig", None)
     return getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL" or getattr(cause, "sqlstate", None) == "53100"
+
+
+def insert_one(connection: Connection, new: Insert) -> int:
+    """Inserts a row and returns its id. It needs no RETURNING, which SQLite lacks before 3.35."""
+    key = connection.execute(new).inserted_primary_key
+    assert key
+    return int(key[0])
 
 
 def upsert(dialect: str, table: type[Model]) -> sqlite.Insert | postgresql.Insert:

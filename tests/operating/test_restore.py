@@ -12,14 +12,14 @@ from sqlalchemy import delete, insert
 from app.accounts.models import Learner, Try
 from app.settings import paths
 from app.storage.backup import ids
-from app.storage.database import Database, Model, now, revision_of
+from app.storage.database import Database, Model, insert_one, now, revision_of
 from tests.support import write
 from tests.support.installs import IDS, Install
 
 
 def add_learner(install):
     with install.write() as connection:
-        return connection.scalar(insert(Learner).values(created_at=now()).returning(Learner.id))
+        return insert_one(connection, insert(Learner).values(created_at=now()))
 
 
 def test_every_row_of_every_table_moves_to_postgresql_and_back(new_install, file):
@@ -63,8 +63,8 @@ def test_every_sequence_goes_on_past_the_restored_rows(new_install, file):
     counted = [table.name for table in Model.metadata.sorted_tables if table.autoincrement_column is not None]
     with install.write() as connection:
         assert ids.highest(connection) == dict.fromkeys(counted, IDS[-1])
-        added = insert(Try).values(username_key="", address="", at=now()).returning(Try.id)
-        assert connection.scalar(added) == IDS[-1] + 1
+        added = insert(Try).values(username_key="", address="", at=now())
+        assert insert_one(connection, added) == IDS[-1] + 1
 
 
 def test_going_back_in_time_needs_leave_and_reuses_no_id(new_install, engine, file):
