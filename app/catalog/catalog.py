@@ -159,7 +159,7 @@ class Catalog:
             raise LessonsAwayError
 
     def require_settled(self, *ids: str) -> None:
-        """Raises LessonsAwayError if the course or lesson with these ids, which was just not found, may yet be there."""
+        """Raises LessonsAwayError if this course or lesson, which was just not found, is away or has come back."""
         self.require_root()
         if self._absences.expected(*ids) or (self.lesson(*ids) if len(ids) == 2 else self.course(ids[0])):
             raise LessonsAwayError

@@ -1,5 +1,6 @@
 """Works out what a run may read: Python, its libraries and what they load."""
 
+import os
 import site
 import sys
 import sysconfig
@@ -35,7 +36,9 @@ def readable_roots() -> list[Path]:
     system_libraries = {Path(path).parent for path in mapped if Path(path).name.startswith(("libc.", "libc-"))}
     # Interpreters that bring their own shared libraries, as conda's and uv's do, keep them here.
     bundled = Path(sys.base_prefix, "lib").glob("*.so*")
-    roots = _existing([*library_folders(), *system_libraries, *_SYSTEM, *bundled])
+    # This is `zoneinfo.TZPATH` in a run, which does not get our PYTHONTZPATH. conda's lies under its own prefix.
+    time_zones = filter(os.path.isabs, (sysconfig.get_config_var("TZPATH") or "").split(os.pathsep))
+    roots = _existing([*library_folders(), *system_libraries, *_SYSTEM, *bundled, *time_zones])
     return [root for root in roots if not any(other in root.parents for other in roots)]
 
 
