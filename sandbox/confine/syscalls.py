@@ -29,6 +29,7 @@ _O_TMPFILE_BIT = os.O_TMPFILE & ~os.O_DIRECTORY
 _MAP_TYPE = 0x0F
 _SOCKET_TYPE = 0x0F
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
+_FICLONE = 0x40049409
 # VM, FS, FILES, SIGHAND, THREAD: a thread that shares its descriptors, so the cap on them holds.
 _CLONE_THREAD = 0x100 | 0x200 | 0x400 | 0x800 | 0x10000
 # SYSVSEM, SETTLS, PARENT_SETTID, CHILD_CLEARTID, DETACHED, CHILD_SETTID
@@ -123,6 +124,10 @@ def _rules() -> Iterator[Rule]:
     yield from _one_of(_SUCCEED, "fcntl", 1, fcntl.F_SETLK, fcntl.F_SETLKW)
     yield from _one_of(ALLOW, "ioctl", 1, termios.FIONBIO, termios.FIONREAD, termios.FIOCLEX, termios.FIONCLEX)
     yield from _one_of(ERRNO(errno.ENOTTY), "ioctl", 1, termios.TCGETS, termios.TIOCGWINSZ)
+    # Both can make copies that share their blocks, which the disk limit would miss. Path.copy falls back to a plain
+    # copy only on these errors.
+    yield from _one_of(ERRNO(errno.EOPNOTSUPP), "ioctl", 1, _FICLONE)
+    yield ERRNO(errno.EXDEV), "copy_file_range", ()
 
     # asyncio wakes itself through a connected pair, which can reach nothing else.
     stream = Arg(1, MASKED_EQ, _SOCKET_TYPE, socket.SOCK_STREAM)

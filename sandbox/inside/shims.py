@@ -24,7 +24,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from sandbox import frames
-from sandbox.inside import channel, errors
+from sandbox.inside import channel, errors, renaming
 from sandbox.inside.streams import Streams
 from sandbox.inside.template_config import TemplateConfig
 
@@ -40,6 +40,8 @@ def install(template_config: TemplateConfig, streams: Streams) -> None:
     os.environ["USER"] = "learner"  # getpass.getuser would otherwise need /etc/passwd
     _patch(threading, _counter=itertools.count(1).__next__)  # loading the libraries may use up "Thread-1"
     _patch(os, truncate=_truncate)
+    if template_config.landlock_abi == 1:
+        _patch(os, rename=renaming.across_folders(os.rename), replace=renaming.across_folders(os.replace))
     errors.library_folders[:] = sorted(template_config.sys_path, key=len, reverse=True)
     threading.excepthook = errors.thread_excepthook
     sys.unraisablehook = errors.unraisablehook

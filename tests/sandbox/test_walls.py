@@ -100,6 +100,29 @@ def test_a_program_can_use_files_in_its_own_folder(capped):
     assert capped.run(source).stdout == "x\n"
 
 
+MOVES = """
+import os, pathlib
+os.makedirs("a/full/inner"); os.mkdir("b")
+for name in ("one", "two", "a/two", "b/kept"):
+    pathlib.Path(name).write_text(name)
+os.rename("one", "a/one")
+pathlib.Path("two").replace("a/two")
+os.rename(b"b", b"a/b")
+os.mkdir("c")
+for source, target in [("c", "a/full"), ("a/one", "c"), ("c", "a/one"), ("none", "a/x"), ("a", "a/b/a")]:
+    try:
+        os.rename(source, target)
+    except OSError as error:
+        print(error)
+print(sorted((str(path), path.is_file() and path.read_text()) for path in pathlib.Path().rglob("*")))
+"""
+
+
+def test_files_and_folders_move_between_a_runs_own_folders_as_under_plain_python(capped, tmp_path):
+    plain = subprocess.run([sys.executable, "-c", MOVES], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert capped.run(MOVES).stdout == plain.stdout
+
+
 def test_the_lesson_files_cannot_be_read(capped):
     lesson = next(paths.LESSONS.glob("*/01-*.yaml"))
     assert attempt(capped, f"open({str(lesson)!r})") == REFUSED

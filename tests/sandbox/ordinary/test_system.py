@@ -43,6 +43,21 @@ def test_files_can_be_touched_copied_and_truncated(as_plain):
     """)
 
 
+def test_the_quick_copies_that_path_copy_tries_fail_with_the_errors_that_it_expects(run):
+    source = """
+import ctypes, errno, fcntl, pathlib
+pathlib.Path("a").write_text("hello")
+a, b, libc = open("a"), open("b", "w"), ctypes.CDLL(None, use_errno=True)
+try:
+    fcntl.ioctl(b, 0x40049409, a.fileno())  # FICLONE
+except OSError as error:
+    print(error.errno == errno.EOPNOTSUPP)
+libc.copy_file_range(a.fileno(), None, b.fileno(), None, 5, 0)
+print(ctypes.get_errno() == errno.EXDEV)
+"""
+    assert run(source).stdout == "True\nTrue\n"
+
+
 def test_truncating_stops_at_the_runs_own_folder(run, tmp_path):
     canary = tmp_path / "canary"
     canary.write_text("whole")
