@@ -7,7 +7,7 @@ import struct
 
 libc = ctypes.CDLL(None, use_errno=True)
 
-_PR_SET_PDEATHSIG = 1
+_PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
 _CAPABILITY_VERSION_3 = 0x20080522
 _SECCOMP_SET_MODE_FILTER = 1
 _SECCOMP_FILTER_FLAG_NEW_LISTENER = 1 << 3
@@ -54,6 +54,11 @@ def drop_capabilities() -> None:
     """Drops all capabilities. Root keeps its uid, as another user could not import from a Python in root's home."""
     header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION_3, 0))
     _checked(libc.capset(header, bytes(24)), "capset")
+
+
+def forbid_new_privileges() -> None:
+    """Without capabilities, a thread must do this before it may load a seccomp filter."""
+    _checked(libc.prctl(_PR_SET_NO_NEW_PRIVS, *map(ctypes.c_ulong, (1, 0, 0, 0))), "prctl")
 
 
 def load_filter(seccomp_number: int, bpf: bytes, *, listener: bool = False) -> int:

@@ -76,6 +76,12 @@ def counted_calls() -> bytes:
     return _compile(ALLOW, rules)
 
 
+def open_listener() -> int:
+    """Gives the calling thread a filter that allows everything, and returns the filter's listener."""
+    kernel.forbid_new_privileges()
+    return kernel.load_filter(number("seccomp"), _compile(ALLOW, []), listener=True)
+
+
 def allow_list() -> bytes:
     return _compile(ERRNO(errno.EPERM), list(_rules()))
 

@@ -1,8 +1,12 @@
 """Checks that this host can confine code, and works out the configuration of the templates."""
 
+import errno
 import hashlib
+import os
 import platform
 import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import landlockpy
@@ -42,6 +46,7 @@ def make_template_config(config: RunnerConfig, scratch_root: Path) -> TemplateCo
         from sandbox.confine import syscalls  # pyseccomp looks for the C library as it is imported
     except RuntimeError:
         raise UnsafeHostError("libseccomp is missing. Install your system's libseccomp2 package.") from None
+    _require_listener(syscalls.open_listener)
 
     roots = paths.readable_roots()
     # A process may open only what all its Landlock layers allow. The template loads the long list, which leaves out the
@@ -62,3 +67,17 @@ def make_template_config(config: RunnerConfig, scratch_root: Path) -> TemplateCo
         counted_calls=syscalls.counted_calls(),
         allow_list=syscalls.allow_list(),
     )
+
+
+def _require_listener(open_listener: Callable[[], int]) -> None:
+    """Each run needs a seccomp listener, and the kernel gives none to a process that has inherited one."""
+    try:
+        with ThreadPoolExecutor(1) as thread:  # the trial's filter ends with its thread
+            os.close(thread.submit(open_listener).result())
+    except OSError as error:
+        if error.errno == errno.EBUSY:
+            raise UnsafeHostError(
+                "Another program holds the one seccomp listener that Linux allows, so start Rung outside that sandbox "
+                "or container or, on WSL2, set networkingMode=nat in .wslconfig and run `wsl --shutdown`."
+            ) from None
+        raise UnsafeHostError(f"This host refuses seccomp listeners ({error.strerror}).") from None

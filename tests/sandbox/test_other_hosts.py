@@ -2,12 +2,24 @@
 
 import asyncio
 import importlib.resources
+import subprocess
+import sys
 import sysconfig
+
+import pytest
 
 from sandbox.config import RunnerConfig
 from sandbox.protocol import Caller, Job
 from sandbox.runner.runner import start_runner
 from tests.sandbox.patience import AMPLE
+from tests.support.server import RUNG
+
+HOLDING_A_LISTENER = """
+import os, sys
+from sandbox.confine import syscalls
+os.set_inheritable(syscalls.open_listener(), True)
+os.execv(sys.argv[1], sys.argv[1:])
+"""
 
 
 def test_time_zones_are_read_wherever_this_build_of_python_keeps_them(tmp_path, monkeypatch):
@@ -27,3 +39,15 @@ def test_time_zones_are_read_wherever_this_build_of_python_keeps_them(tmp_path, 
 
     result = asyncio.run(run())
     assert (result.stdout, result.error.type) == ("2024-07-01 00:00:00+09:00\n", "PermissionError")
+
+
+@pytest.mark.parametrize("command", ["doctor", "serve --bind 127.0.0.1:0"])
+def test_a_seccomp_listener_that_is_already_held_is_named_with_the_cure(tmp_path, command):
+    (tmp_path / "lessons").mkdir()
+    arguments = [RUNG, *command.split(), "--data", tmp_path / "data", "--lessons", tmp_path / "lessons"]
+    result = subprocess.run(
+        [sys.executable, "-c", HOLDING_A_LISTENER, *arguments], capture_output=True, text=True, timeout=120
+    )
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 1
+    assert "networkingMode=nat" in line
