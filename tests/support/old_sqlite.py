@@ -27,5 +27,7 @@ def _too_new(statement):
 
 def refuse_newer_sql(connection, cursor, statement, *_):
     """A listener for SQLAlchemy's `before_cursor_execute`."""
+    if statement.startswith("INSERT INTO alembic_version"):  # Alembic uses RETURNING only where there is one
+        return
     if connection.dialect.name == "sqlite" and (found := _too_new(statement)):
         raise AssertionError(f'SQLite 3.34 has no "{found[0]}": {statement}')
