@@ -25,7 +25,8 @@ def main() -> None:
     metrics_listener = None if options.metrics_listener is None else socket.socket(fileno=options.metrics_listener)
 
     try:
-        asyncio.run(serve(options.config, listener, options.token, report_ready, metrics_listener))
+        tls = options.certificate.server_context() if options.certificate else None
+        asyncio.run(serve(options.config, listener, options.token, report_ready, metrics_listener, tls))
     except (UnsafeHostError, OSError) as error:
         report_start_failure(f"Rung will not run code here. {error}")
 

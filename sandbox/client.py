@@ -2,13 +2,16 @@
 
 import hashlib
 import socket
+import ssl
 from dataclasses import replace
+from pathlib import Path
 from typing import Protocol
 
 import urllib3
 from pydantic import TypeAdapter
 from urllib3.connection import HTTPConnection
 
+from sandbox import tls
 from sandbox.protocol import (
     FINGERPRINT_HEADER,
     Caller,
@@ -38,6 +41,10 @@ class WrongTokenError(RunnerError):
     pass
 
 
+class CertificateError(RunnerError):
+    """The runner could not prove who it is, so nothing was sent to it."""
+
+
 class OtherVersionError(RunnerError):
     """The job was meant for one version of Python and the libraries, and reached a runner that has another."""
 
@@ -58,11 +65,15 @@ class Runner(Protocol):
 
 
 class RunnerClient:
-    def __init__(self, address: str, token: str) -> None:
-        """`address` is http://HOST:PORT, the path of a Unix socket, or "@" and a name for an abstract one."""
+    def __init__(self, address: str, token: str, authorities: Path | None = None) -> None:
+        """`address` is an http or https URL, the path of a Unix socket, or "@" and a name for an abstract one.
+
+        For https, the `authorities` in a PEM file take the place of the system's.
+        """
         self._address = address
         self._headers = {"Authorization": f"Bearer {token}"}
-        self._is_local = not address.startswith("http://")
+        self._is_local = not address.startswith(("http://", "https://"))
+        self._tls_options = {"ssl_context": tls.client_context(authorities)} if address.startswith("https:") else {}
         self._pool = self._new_pool()
         self._last_seen = ""
 
@@ -106,7 +117,7 @@ class RunnerClient:
     def _new_pool(self) -> urllib3.HTTPConnectionPool:
         if self._is_local:
             return _UnixPool("runner", maxsize=_KEPT_CONNECTIONS, socket_address=self._address)
-        return urllib3.connection_from_url(self._address, maxsize=_KEPT_CONNECTIONS)
+        return urllib3.connection_from_url(self._address, maxsize=_KEPT_CONNECTIONS, **self._tls_options)
 
     def _request(
         self, method: str, path: str, body: bytes | None, headers: dict[str, str], seconds: float
@@ -118,6 +129,9 @@ class RunnerClient:
                 method, path, body, self._headers | headers, retries=False, redirect=False, timeout=timeout
             )
         except urllib3.exceptions.HTTPError as error:
+            if error.args and isinstance(cause := error.args[0], ssl.SSLCertVerificationError):
+                reason = cause.verify_message.rstrip(".")
+                raise CertificateError(f"The runner's certificate is not trusted: {reason}.") from error
             raise RunnerError(_NO_ANSWER) from error
         if response.status == 401:
             raise WrongTokenError("The runner refuses this server's token.")

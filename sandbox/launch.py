@@ -15,6 +15,7 @@ from sandbox.child import Child
 from sandbox.client import RunnerClient
 from sandbox.config import RunnerConfig
 from sandbox.protocol import UnsafeHostError
+from sandbox.tls import Certificate
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class LaunchOptions:
     token: str
     parent: int
     log_level: str | None
+    certificate: Certificate | None
 
 
 def require_linux() -> None:
@@ -35,11 +37,11 @@ def require_linux() -> None:
         raise UnsafeHostError(f"{system} has no Landlock. Run Rung on Linux, in a container or in WSL2.")
 
 
-def url_of(listener: socket.socket) -> str:
+def url_of(listener: socket.socket, scheme: str = "http") -> str:
     """Returns the URL at which this machine reaches a TCP listener."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 class LocalRunner:
@@ -59,11 +61,12 @@ class LocalRunner:
         token: str = "",
         metrics_listener: socket.socket | None = None,
         log_level: str | None = None,
+        certificate: Certificate | None = None,
     ) -> None:
-        """With a TCP `listener`, other machines that know the `token` can call the runner too."""
+        """With a TCP `listener`, other machines that know the `token` can call it, over TLS with a `certificate`."""
         require_linux()
         if listener:
-            self.address = url_of(listener)
+            self.address = url_of(listener, "https" if certificate else "http")
         else:
             # An abstract socket leaves no file behind. Any local process can connect to it, hence the token.
             name = f"rung-{secrets.token_hex(8)}"
@@ -72,7 +75,9 @@ class LocalRunner:
         self._listener = listener
         self.token = token or secrets.token_urlsafe()
         metrics = metrics_listener.fileno() if metrics_listener else None
-        self._options = LaunchOptions(config, listener.fileno(), metrics, self.token, os.getpid(), log_level)
+        self._options = LaunchOptions(
+            config, listener.fileno(), metrics, self.token, os.getpid(), log_level, certificate
+        )
         self.client = RunnerClient(self.address, self.token)
 
     def start(self) -> None:

@@ -10,6 +10,7 @@ import hmac
 import logging
 import signal
 import socket
+import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 
@@ -35,6 +36,7 @@ async def serve(
     token: str,
     on_ready: Callable[[], None],
     metrics_listener: socket.socket | None = None,
+    tls: ssl.SSLContext | None = None,
 ) -> None:
     """Serve until SIGTERM or SIGINT. Raises UnsafeHostError instead if the sandbox does not hold."""
     stopping = asyncio.Event()
@@ -49,19 +51,21 @@ async def serve(
             metrics = Metrics(runner, config.slot_count)
             handler = _RequestHandler(runner, token, metrics.run)
             await stack.enter_async_context(_serving(metrics_listener, metrics.respond))
-        await stack.enter_async_context(_serving(listener, handler.respond))
+        await stack.enter_async_context(_serving(listener, handler.respond, tls))
         on_ready()
         await stopping.wait()
 
 
 @contextlib.asynccontextmanager
 async def _serving(
-    listener: socket.socket, respond: Callable[[web.BaseRequest], Awaitable[web.StreamResponse]]
+    listener: socket.socket,
+    respond: Callable[[web.BaseRequest], Awaitable[web.StreamResponse]],
+    tls: ssl.SSLContext | None = None,
 ) -> AsyncIterator[None]:
     # When a caller hangs up, its job is cancelled.
     server = web.ServerRunner(web.Server(respond, handler_cancellation=True, access_log=None))
     await server.setup()
-    await web.SockSite(server, listener, backlog=1024).start()
+    await web.SockSite(server, listener, backlog=1024, ssl_context=tls).start()
     yield
     await server.cleanup()
 

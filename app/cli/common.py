@@ -26,7 +26,7 @@ _FORMAT_ADVICE = {
     "bind": "write it as HOST:PORT, such as 127.0.0.1:8000",
     "metrics_bind": "write it as HOST:PORT, such as 127.0.0.1:9400",
     "database_url": "write it as postgresql://USER:PASSWORD@HOST:PORT/NAME",
-    "runner_url": "write it as http://HOST:PORT",
+    "runner_url": "write it as https://HOST:PORT or http://HOST:PORT",
     "runner_token": "it needs 32 or more characters of hex or base64. `openssl rand -hex 32` makes one",
 }
 

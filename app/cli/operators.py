@@ -58,7 +58,8 @@ def doctor(lessons: Path | None, data: Path | None) -> None:
 def runner(data: Path | None, bind: str | None) -> None:
     """Run code for web nodes on other machines, until Ctrl+C or SIGTERM.
 
-    Callers need the token in RUNG_RUNNER_TOKEN. Traffic is plain HTTP, so keep it on a private network.
+    Callers need the token in RUNG_RUNNER_TOKEN. With RUNG_RUNNER_CERTIFICATE it serves TLS. Without, traffic is
+    plain HTTP, so keep it on a private network.
     """
     from app.server.supervisor import supervise_runner
 

@@ -99,7 +99,7 @@ def _runner(settings: "Settings", live: tuple[str, str] | None) -> Iterator["Run
 
     live = (settings.runner_url, settings.runner_token) if settings.runner_url else live
     if live:
-        with contextlib.closing(RunnerClient(*live)) as client:
+        with contextlib.closing(RunnerClient(*live, settings.runner_ca)) as client:
             yield client
     else:
         with LocalRunner(settings.runner_config()) as runner:

@@ -23,7 +23,8 @@ def main() -> None:
     settings = Settings.model_validate(config.settings)
     logs.configure(settings.log_level)
     try:
-        app = create_app(settings, RunnerClient(config.runner_address, config.runner_token), preview=config.preview)
+        runner = RunnerClient(config.runner_address, config.runner_token, settings.runner_ca)
+        app = create_app(settings, runner, preview=config.preview)
         services = app.extensions["rung"]
         if not services.database.is_sqlite:
             # The workers inherit this connection but never use it. psycopg closes it only in the process that opened

@@ -7,15 +7,17 @@ import signal
 import socket
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from app.server import server_file
 from app.server.web_config import WebConfig
 from app.settings import Settings, open_files
 from sandbox import logs
 from sandbox.child import Child, StartError
-from sandbox.client import RunnerClient, WrongTokenError
+from sandbox.client import CertificateError, RunnerClient, WrongTokenError
 from sandbox.launch import LocalRunner, require_linux, url_of
 from sandbox.protocol import RunnerError
+from sandbox.tls import Certificate
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +28,8 @@ def supervise(settings: Settings, *, preview: bool = False) -> None:
     """Serves the site, with a runner of its own unless the settings name others. Returns after SIGTERM or Ctrl+C."""
     if preview:  # an author's libraries and ports are this machine's, whatever the environment names
         settings = settings.model_copy(update={"runner_url": None, "metrics_bind": None})
+    elif settings.runner_certificate:
+        raise StartError("RUNG_RUNNER_CERTIFICATE is for `rung runner`. A web node checks it with RUNG_RUNNER_CA.")
     if settings.runner_url:
         _require_shared_state(settings)
     with _supervising(settings) as stack:
@@ -38,7 +42,7 @@ def supervise(settings: Settings, *, preview: bool = False) -> None:
         processes["web server"] = _WebProcess(settings, listener, address, token, preview)
         _start(processes, stack)
         if settings.runner_url:
-            _wait_for_runner(address, token)
+            _wait_for_runner(address, token, settings.runner_ca)
         else:
             server = server_file.ServerInfo(lessons=settings.lessons.absolute(), runner=(address, token))
             stack.enter_context(server_file.published(settings.data, server))
@@ -57,8 +61,10 @@ def supervise_runner(settings: Settings) -> None:
     for name in ("database_url", "secret_key", "oidc_client_secret"):
         if getattr(settings, name):
             raise StartError(f"Unset RUNG_{name.upper()}. A runner runs strangers' code, and needs no such secret.")
+    certificate = Certificate(settings.runner_certificate, settings.runner_key) if settings.runner_certificate else None
     with _supervising(settings) as stack:
-        runner = _runner(settings, stack, stack.enter_context(_listen(settings.bind)), settings.runner_token)
+        listener = stack.enter_context(_listen(settings.bind))
+        runner = _runner(settings, stack, listener, settings.runner_token, certificate)
         processes: dict[str, LocalRunner | _WebProcess] = {"runner": runner}
         _start(processes, stack)
         print(f"The runner is at {runner.address}", flush=True)
@@ -114,14 +120,23 @@ def _supervising(settings: Settings) -> Iterator[contextlib.ExitStack]:
 
 
 def _runner(
-    settings: Settings, stack: contextlib.ExitStack, listener: socket.socket | None = None, token: str = ""
+    settings: Settings,
+    stack: contextlib.ExitStack,
+    listener: socket.socket | None = None,
+    token: str = "",
+    certificate: Certificate | None = None,
 ) -> LocalRunner:
     bind = settings.metrics_bind
     metrics = stack.enter_context(_listen(bind, "RUNG_METRICS_BIND")) if bind else None
     if metrics:
         log.info("Metrics are at %s/metrics", url_of(metrics))
     return LocalRunner(
-        settings.runner_config(), listener=listener, token=token, metrics_listener=metrics, log_level=settings.log_level
+        settings.runner_config(),
+        listener=listener,
+        token=token,
+        metrics_listener=metrics,
+        log_level=settings.log_level,
+        certificate=certificate,
     )
 
 
@@ -145,18 +160,25 @@ def _start(processes: dict[str, LocalRunner | _WebProcess], stack: contextlib.Ex
         process.child.wait_until_ready()
 
 
-def _wait_for_runner(address: str, token: str) -> None:
+def _wait_for_runner(address: str, token: str, authorities: Path | None) -> None:
     """Waits until a runner answers, because machines may start in any order. Pages are served meanwhile."""
     told = False
-    with contextlib.closing(RunnerClient(address, token)) as client:
+    with contextlib.closing(RunnerClient(address, token, authorities)) as client:
         while True:
             try:
                 return client.check_health()
             except WrongTokenError:
                 raise StartError(f"The runner at {address} has another RUNG_RUNNER_TOKEN than this node.") from None
-            except RunnerError:
+            except CertificateError as error:
+                advice = f"It must name the host in {address}, and a private authority must be in RUNG_RUNNER_CA."
+                raise StartError(f"{error} {advice}") from None
+            except RunnerError as error:
                 if not told:
-                    log.warning("Waiting for a runner to answer at %s", address)
+                    log.warning(
+                        "Waiting for a runner to answer at %s",
+                        address,
+                        extra={"fields": {"reason": str(error.__cause__ or error)}},
+                    )
                 told = True
                 time.sleep(_PAUSE_SECONDS)
 

@@ -5,7 +5,7 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, IPvAnyNetwork, PositiveFloat, PositiveInt, model_validator
+from pydantic import BeforeValidator, Field, FilePath, IPvAnyNetwork, PositiveFloat, PositiveInt, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.settings import paths
@@ -45,8 +45,11 @@ class Settings(BaseSettings):
     oidc_claim_values: Values = ()
     proxies: Annotated[int, Field(ge=0)] = 1
     trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(split_names)] = _LOOPBACK
-    runner_url: Annotated[str, Field(pattern=r"^http://([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?/?$")] | None = None
+    runner_url: Annotated[str, Field(pattern=r"^https?://([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?/?$")] | None = None
     runner_token: Annotated[str, Field(pattern=r"^([A-Za-z0-9_+/=-]{32,})?$")] = ""
+    runner_ca: FilePath | None = None
+    runner_certificate: FilePath | None = None
+    runner_key: FilePath | None = None
     metrics_bind: _Bind | None = None
     log_level: Literal["info", "warning", "error"] | None = None
     web_workers: PositiveInt = 1
@@ -65,6 +68,14 @@ class Settings(BaseSettings):
         return self
 
     @model_validator(mode="after")
+    def _tls_is_not_left_half_done(self) -> Self:
+        if self.runner_ca and (self.runner_url or "").startswith("http:"):
+            raise ValueError("RUNG_RUNNER_CA is set, but nothing is encrypted until RUNG_RUNNER_URL starts with https")
+        if self.runner_key and not self.runner_certificate:
+            raise ValueError("RUNG_RUNNER_KEY needs RUNG_RUNNER_CERTIFICATE, the certificate that goes with the key")
+        return self
+
+    @model_validator(mode="after")
     def _claim_has_values(self) -> Self:
         if bool(self.oidc_claim) != bool(self.oidc_claim_values):
             raise ValueError("Set RUNG_OIDC_CLAIM and RUNG_OIDC_CLAIM_VALUES together: a claim, and what it must hold")
@@ -80,10 +91,11 @@ class Settings(BaseSettings):
         # Installed, the shipped lessons lie among the libraries, inside our package.
         shipped = self.lessons.resolve().is_relative_to(paths.PACKAGE)
         courses = [] if shipped else [self.lessons, *(path for path in self.lessons.iterdir() if path.is_symlink())]
+        key = self.runner_key or self.runner_certificate
         return RunnerConfig(
             folder=self.data / "sandbox",
             hidden=(paths.PACKAGE, paths.LESSONS),
-            private=(self.data, *courses, *self._database_file()),
+            private=(self.data, *courses, *self._database_file(), *([key] if key else [])),
             preload=self.preload,
             slots=self.slots,
         )

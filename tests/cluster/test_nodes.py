@@ -94,8 +94,9 @@ def test_metrics_add_up_over_nodes_workers_and_runners(cluster):
 @pytest.mark.parametrize("token", ["", TOKEN.upper()])
 def test_a_runner_refuses_a_caller_without_the_token(cluster, token):
     before = cluster.metric("rung_wait_seconds_count")
-    for url in (cluster.proxy.runner_url, cluster.runners[0].url):
-        with contextlib.closing(RunnerClient(url, token)) as stranger, pytest.raises(WrongTokenError):
+    for url in (cluster.proxy.runner_url, f"https://localhost:{cluster.runners[0].port}"):
+        stranger = RunnerClient(url, token, cluster.tls / "ca.pem")
+        with contextlib.closing(stranger), pytest.raises(WrongTokenError):
             stranger.run(Job("print(1)"), Caller("stranger"))
     assert cluster.metric("rung_wait_seconds_count") == before
 
@@ -105,8 +106,9 @@ def test_a_runner_refuses_a_caller_without_the_token(cluster, token):
     [
         ({"secret_key": "another-key-" * 3}, "different secret key"),
         ({"runner_token": "another-token-" * 3}, "another RUNG_RUNNER_TOKEN"),
+        ({"runner_ca": ""}, "certificate is not trusted"),
     ],
-    ids=["key", "token"],
+    ids=["key", "token", "authority"],
 )
 def test_a_node_that_disagrees_with_the_others_does_not_start(cluster, stack, changes, message):
     with pytest.raises(RuntimeError, match=message):

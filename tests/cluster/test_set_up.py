@@ -26,7 +26,10 @@ NODE = {
         ("runner", {"RUNNER_TOKEN": "hush"}, "RUNG_RUNNER_TOKEN: it needs 32 or more"),
         ("runner", NODE, "Unset RUNG_DATABASE_URL"),
         ("serve", NODE | {"RUNNER_TOKEN": ""}, "RUNG_RUNNER_URL needs RUNG_RUNNER_TOKEN"),
-        ("serve", NODE | {"RUNNER_URL": "runners:8100"}, "RUNG_RUNNER_URL: write it as http://HOST:PORT"),
+        ("serve", NODE | {"RUNNER_URL": "runners:8100"}, "RUNG_RUNNER_URL: write it as https://HOST:PORT"),
+        ("serve", NODE | {"RUNNER_CA": __file__}, "until RUNG_RUNNER_URL starts with https"),
+        ("runner", {"RUNNER_TOKEN": TOKEN, "RUNNER_KEY": __file__}, "RUNG_RUNNER_KEY needs RUNG_RUNNER_CERTIFICATE"),
+        ("runner", {"RUNNER_TOKEN": TOKEN, "RUNNER_CERTIFICATE": __file__}, "Cannot serve TLS with the certificate in"),
         ("serve", NODE | {"DATABASE_URL": ""}, "Set RUNG_DATABASE_URL"),
         ("serve", {"DATABASE_URL": "postgresql://u:p@h:x/db"}, "RUNG_DATABASE_URL: write it as postgresql://"),
         ("serve", {"DATABASE_URL": "mysql://h/db"}, "RUNG_DATABASE_URL: write it as postgresql://"),
@@ -53,7 +56,7 @@ def test_compose_gives_haproxy_what_its_file_asks_for(services):
 
 
 def test_compose_uses_real_settings_and_keeps_runners_from_the_database(services):
-    nodes = [service for service in services.values() if "build" in service]
+    nodes = [service for service in services.values() if "build" in service and "environment" in service]
     assert {name.removeprefix("RUNG_").lower() for node in nodes for name in node["environment"]} <= set(
         Settings.model_fields
     )

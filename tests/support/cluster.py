@@ -43,12 +43,14 @@ def start_together(stack, servers):
 
 
 class Proxy:
-    def __init__(self, stack, folder, runner_ports):
+    def __init__(self, stack, folder, runner_ports, runner_tls=None):
+        """With the folder of a `runner_certificate`, jobs travel over TLS on both sides."""
         program = shutil.which("haproxy", path=f"{os.environ['PATH']}:/usr/sbin")
         if not (program and shutil.which("openssl")):
             unavailable("HAProxy or openssl is not installed")
         self.https_port, self.http_port, jobs_port, *self.web_ports = (reserve_port(stack) for _ in range(5))
-        self.runner_url = f"http://127.0.0.1:{jobs_port}"
+        self.jobs_port = jobs_port
+        self.runner_url = f"https://localhost:{jobs_port}" if runner_tls else f"http://127.0.0.1:{jobs_port}"
         self.log = folder / "haproxy.log"
         certificate = _certificate(folder)
         self.tls = ssl.create_default_context(cafile=certificate)
@@ -56,6 +58,9 @@ class Proxy:
         ports |= zip(("WEB_1", "WEB_2", "RUNNER_1", "RUNNER_2"), (*self.web_ports, *runner_ports), strict=True)
         environment = {name: f"127.0.0.1:{port}" for name, port in ports.items()}
         environment |= {"CERTIFICATE": str(certificate), "RUNG_RUNNER_TOKEN": TOKEN}
+        if runner_tls:
+            environment |= {"RUNNERS_CERTIFICATE": str(runner_tls / "runners.pem"), "RUNNERS_NAME": "localhost"}
+            environment |= {"RUNNERS_CA": str(runner_tls / "ca.pem")}
         with self.log.open("w") as log:
             # Without a number of connections, it would size its tables by the host's limit on descriptors.
             command = [program, "-db", "-n", "400", "-f", DEPLOY / "haproxy.cfg"]
@@ -81,12 +86,14 @@ class Cluster:
         self.stack, self.folder, self.database_url = stack, folder, database_url
         write(folder / "lessons/c/1-l.yaml", LESSON)
         self.metrics_ports = [reserve_port(stack), reserve_port(stack)]
+        self.tls = runner_certificate(folder / "tls")
+        shared = {"runner_token": TOKEN, "runner_certificate": self.tls / "runners.pem", "slots": 1}
         self.runners = [
-            RunnerNode(folder / f"runner{number}", runner_token=TOKEN, slots=1, metrics_bind=f"127.0.0.1:{port}")
+            RunnerNode(folder / f"runner{number}", metrics_bind=f"127.0.0.1:{port}", **shared)
             for number, port in enumerate(self.metrics_ports)
         ]
         start_together(stack, self.runners)
-        self.proxy = Proxy(stack, folder, [runner.port for runner in self.runners])
+        self.proxy = Proxy(stack, folder, [runner.port for runner in self.runners], self.tls)
         self.nodes = [self.web_node("web0"), self.web_node("web1", web_workers=2)]
         for node, port in zip(self.nodes, self.proxy.web_ports, strict=True):
             node.port = port
@@ -100,6 +107,7 @@ class Cluster:
             "secret_key": SECRET_KEY,
             "runner_url": self.proxy.runner_url,
             "runner_token": TOKEN,
+            "runner_ca": self.tls / "ca.pem",
             "cpu_seconds": 60,  # for programs that are held
         }
         return Server(self.folder / name, self.folder / "lessons", **settings | changes)
@@ -140,6 +148,14 @@ def same_learner(learner, node):
     twin = node.learner()
     twin.headers = dict(learner.headers)
     return twin
+
+
+def runner_certificate(folder):
+    """Makes ca.pem and runners.pem, for localhost, and returns their folder."""
+    if not shutil.which("openssl"):
+        unavailable("openssl is not installed")
+    subprocess.run([DEPLOY / "make-runner-certificate", folder, "localhost"], check=True, capture_output=True)
+    return folder
 
 
 def _listens(port):
