@@ -136,7 +136,7 @@ class TrialRunner:
         """Returns the first error of `rung check`, cut short before any detail that could give the solution away."""
         step, context = self._step_and_context(keys, chain)
         spec = LessonFile.model_construct(title="", steps=())
-        lesson = Lesson("", "", math.inf, Path(), spec, context.steps, frozenset(), {})
+        lesson = Lesson("", "", math.inf, Path(), None, spec, context.steps, frozenset(), {})
         problems = retry_if_busy(lambda: list(StepCheck(lesson, step, context, self._runners.reseeded).problems()))
         return next((re.split(r": |\. |\.$", problem.message)[0] for problem in problems if not problem.warning), None)
 
