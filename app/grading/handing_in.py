@@ -1,5 +1,6 @@
 """Records a learner's answers and reveals, in their own history and in each sitting that they count in."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,6 +14,7 @@ from app.grading.models import SittingReveal
 from app.grading.policy import LessonPolicy
 from app.kinds.base import Step
 from app.progress import reveals, submissions
+from app.progress.quotas import ROW_BYTES, Charge, row_size
 from app.progress.standings import Standing
 from app.progress.submissions import NewSubmission
 from app.storage.database import insert_unless_there, now
@@ -49,6 +51,7 @@ def hand_in(
     step: Step,
     new: NewSubmission,
     verdict: Mapping[str, Any],
+    charge: Charge,
 ) -> Standing:
     """Stores the answer with its mark, and returns the standing afterwards. The caller has locked the learner."""
     had_sitting = policy.fresh_start is not None
@@ -64,18 +67,23 @@ def hand_in(
     made_in = policy.sitting_id if policy.sitting_id in sitting_ids else min(sitting_ids, default=None)
     submission_id = submissions.add(connection, learner_id, new, made_in)
     marks.give(connection, [NewMark(submission_id, learner_id, new.step, verdict, sitting_ids)], MarkSource("check"))
+    charge(row_size(json.dumps(new.answer)) + row_size(json.dumps([verdict["feedback"], verdict["symptom"]])))
     if policy.fresh_start not in (None, made_in):  # it arrived before this sitting opened, or counts only in another
         return standing
     return standing + Standing(verdict["score"], 1, new.arrived_at)
 
 
-def record_reveal(connection: Connection, policy: LessonPolicy, learner_id: int, step: Step, what: str) -> None:
+def record_reveal(
+    connection: Connection, policy: LessonPolicy, learner_id: int, step: Step, what: str, charge: Charge
+) -> None:
     """Only the first time counts, in each sitting. The caller has locked the learner."""
     key, at = policy.lesson.key(step), now()
-    reveals.record(connection, learner_id, key, what)
+    is_new = reveals.record(connection, learner_id, key, what)
     policy.load(connection, again=True)
     if rows := [{"sitting_id": id, "step": key, "what": what, "at": at} for id in policy.counting(at)]:
         connection.execute(insert_unless_there(connection.dialect.name, SittingReveal), rows)
+    if is_new:
+        charge(ROW_BYTES)
 
 
 def lateness(policy: LessonPolicy, arrived_at: datetime) -> Lateness:

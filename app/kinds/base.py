@@ -141,6 +141,10 @@ class Step(Spec):
     def asks_nothing(self) -> bool:
         return self.answer_shape == "nothing"
 
+    def usable_part(self, answer: object) -> object:
+        """The answer without what `grade` would pass over. Only this is judged and stored."""
+        return None if self.asks_nothing else answer
+
     def grade(self, answer: object, context: Context) -> Verdict:
         """Steps that ask nothing are passed by going on."""
         return Verdict(1, gettext("Done."))

@@ -52,6 +52,9 @@ class ChoiceStep(Step):
     def question(self, shown: dict[str, Any]) -> str:
         return "\n".join(f"- {option}" for option in shown["options"])
 
+    def usable_part(self, answer: object) -> object:
+        return list(dict.fromkeys(answer)) if isinstance(answer, list) else answer
+
     def grade(self, answer: object, context: Context) -> Verdict:
         chosen = set(
             answer_as(TEXTS, answer, gettext("The answer to this step must be a list of the chosen options' texts."))

@@ -28,6 +28,11 @@ class PairsStep(Step):
     def question(self, shown: dict[str, Any]) -> str:
         return "\n\nwith\n\n".join("\n".join(f"- {text}" for text in shown[side]) for side in ("lefts", "rights"))
 
+    def usable_part(self, answer: object) -> object:
+        if not isinstance(answer, dict):
+            return answer
+        return {left: right if right in self.pairs.values() else "" for left, right in answer.items()}
+
     def grade(self, answer: object, context: Context) -> Verdict:
         chosen = answer_as(
             _MAPPING, answer, gettext("The answer to this step must be a mapping from left texts to right texts.")

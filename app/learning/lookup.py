@@ -1,6 +1,6 @@
 """From the names in an address to a lesson or a visit, for those who may enter."""
 
-from flask import g
+from flask import g, request
 
 from app.catalog import renames
 from app.catalog.models import Course, Lesson
@@ -50,7 +50,7 @@ def open_lesson(course_id: str, lesson_id: str) -> tuple[Course, Lesson]:
 
 
 def visit_to(course: Course, lesson: Lesson, step: Step) -> Visit:
-    return Visit(services(), session.visitor(), course, lesson, step, policy_at(lesson))
+    return Visit(services(), session.visitor(), course, lesson, step, policy_at(lesson), request.remote_addr or "")
 
 
 def visit(course: str, lesson: str, step: str) -> Visit:

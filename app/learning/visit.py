@@ -23,6 +23,7 @@ from app.kinds.base import Context, Step
 from app.kinds.runnable import EditableStep
 from app.progress import drafts, reveals, submissions
 from app.progress.models import Mark
+from app.progress.quotas import Charge, Quota
 from app.progress.standings import Standing
 from app.progress.submissions import NewSubmission, Past
 from app.storage.database import now
@@ -46,6 +47,8 @@ class Visit:
     lesson: Lesson
     step: Step
     policy: LessonPolicy
+    address: str
+    """Where the request comes from."""
     arrived_at: datetime = field(default_factory=now)
 
     @cached_property
@@ -124,6 +127,7 @@ class Visit:
 
         A check that is sent again with the same `request_id` and answer, because its reply was lost, counts once.
         """
+        answer = self.step.usable_part(answer)
         request_key = request_id and hashlib.sha256(repr((request_id, answer)).encode()).hexdigest()[:32]
         if self.lesson.attempt_limit(self.step):
             with self.services.database.read() as connection:
@@ -132,10 +136,8 @@ class Visit:
         verdict = self._runner.on_one_version(lambda: self.step.grade(answer, self.context))
         new = NewSubmission(self.keys[0], self.step.answer_kinds[0], answer, self.arrived_at, request_key)
         kept = marks.kept_of(verdict, self.step, answer, content_hash)
-        with self.services.database.write() as connection:
-            standing = handing_in.hand_in(
-                connection, self.policy, writer(connection, self.visitor), self.step, new, kept
-            )
+        with self._writing() as (connection, learner_id, charge):
+            standing = handing_in.hand_in(connection, self.policy, learner_id, self.step, new, kept, charge)
         if not self.may_see_solution(standing):
             verdict = replace(verdict, parts=(), whys=())
         return verdict, standing
@@ -188,13 +190,14 @@ class Visit:
 
     def save_draft(self, code: str, revision: int) -> drafts.Version:
         keys = self.lesson.keys(self.editable)
-        with self.services.database.write() as connection:
-            return drafts.save(connection, writer(connection, self.visitor), keys, code, revision)
+        with self._writing() as (connection, learner_id, charge):
+            return drafts.save(connection, learner_id, keys, code, revision, charge)
 
     def set_aside(self, code: str) -> None:
         """Keeps the text in the step's history, and leaves the draft as it is."""
-        with self.services.database.write() as connection:
-            drafts.keep(connection, writer(connection, self.visitor), self.keys[0], code, now())
+        key = self.lesson.key(self.editable)
+        with self._writing() as (connection, learner_id, charge):
+            charge(drafts.keep(connection, learner_id, key, code, now()))
 
     def history(self) -> list[Past]:
         """Attempts and, for a step with an editor, kept texts, newest first."""
@@ -230,5 +233,18 @@ class Visit:
             return self.policy.passing_code(connection, step)
 
     def _record_reveal(self, what: str) -> None:
+        with self._writing() as (connection, learner_id, charge):
+            handing_in.record_reveal(connection, self.policy, learner_id, self.step, what, charge)
+
+    @contextmanager
+    def _writing(self) -> Iterator[tuple[Connection, int, Charge]]:
+        """A transaction with the learner locked. A new guest is made in it, and so is not kept if it is refused."""
+
+        def is_for_credit() -> bool:
+            self.policy.load(connection)
+            return bool(self.policy.counting(self.arrived_at))
+
         with self.services.database.write() as connection:
-            handing_in.record_reveal(connection, self.policy, writer(connection, self.visitor), self.step, what)
+            learner_id = writer(connection, self.visitor)
+            quota = Quota(connection, self.services.settings, learner_id, self.address, is_for_credit)
+            yield connection, learner_id, quota.charge

@@ -10,12 +10,13 @@ from sqlalchemy import Connection, Executable, bindparam, delete, insert, select
 
 from app.progress import submissions
 from app.progress.models import Draft, KeptText
+from app.progress.quotas import Charge, row_size
 from app.progress.submissions import Past
 from app.storage.database import now, upsert
 
 _MOST_KEPT = 50
 _NEWEST = (
-    select(Draft.code, Draft.revision, Draft.saved_at)
+    select(Draft.step, Draft.code, Draft.revision, Draft.saved_at)
     .where(Draft.learner_id == bindparam("learner"), Draft.step.in_(bindparam("keys", expanding=True)))
     .order_by(Draft.saved_at.desc())
 )
@@ -44,7 +45,9 @@ def current(
     return Version(str(newest.answer) if newest else None, stored.revision if stored else 0)
 
 
-def save(connection: Connection, learner_id: int, keys: Sequence[str], code: str, revision: int) -> Version:
+def save(
+    connection: Connection, learner_id: int, keys: Sequence[str], code: str, revision: int, charge: Charge
+) -> Version:
     """Returns what is stored afterwards. That is other code if `revision` was out of date.
 
     The revisions of a renamed step go on from those under its former key, so the pages that are open stay in step.
@@ -52,11 +55,12 @@ def save(connection: Connection, learner_id: int, keys: Sequence[str], code: str
     stored = _newest(connection, learner_id, keys)
     if stored and stored.revision != revision:
         if stored.code != code:  # otherwise this only repeats a save whose reply was lost
-            keep(connection, learner_id, keys[0], code, now())
+            charge(keep(connection, learner_id, keys[0], code, now()))
         return Version(stored.code, stored.revision)
     saved = Version(code, stored.revision + 1 if stored else 1)
     row = {"learner_id": learner_id, "step": keys[0], "saved_at": now(), **vars(saved)}
     connection.execute(_store(connection.dialect.name), row)
+    charge(row_size(code) - (row_size(stored.code) if stored and stored.step == keys[0] else 0))
     return saved
 
 
@@ -71,12 +75,16 @@ def _store(dialect: str) -> Executable:
     return new.on_conflict_do_update(index_elements=["learner_id", "step"], set_=replaced)
 
 
-def keep(connection: Connection, learner_id: int, key: str, code: str, saved_at: datetime) -> None:
+def keep(connection: Connection, learner_id: int, key: str, code: str, saved_at: datetime) -> int:
+    """Returns the bytes by which the learner's kept texts have grown."""
     which = (KeptText.learner_id == learner_id, KeptText.step == key)
-    connection.execute(delete(KeptText).where(*which, KeptText.code == code))
+    copies = connection.execute(delete(KeptText).where(*which, KeptText.code == code)).rowcount
     connection.execute(insert(KeptText).values(learner_id=learner_id, step=key, code=code, saved_at=saved_at))
     newest = select(KeptText.id).where(*which).order_by(KeptText.id.desc()).limit(_MOST_KEPT)
-    connection.execute(delete(KeptText).where(*which, KeptText.id.not_in(newest)))
+    too_old = (*which, KeptText.id.not_in(newest))
+    if dropped := connection.scalars(select(KeptText.code).where(*too_old)).all():
+        connection.execute(delete(KeptText).where(*too_old))
+    return (1 - copies) * row_size(code) - sum(map(row_size, dropped))
 
 
 def kept(connection: Connection, learner_id: int | None, keys: Sequence[str]) -> list[Past]:

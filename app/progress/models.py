@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from sqlalchemy import JSON, Double, ForeignKey, Index, String, Text
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, String, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.accounts.models import LearnerId
@@ -112,3 +112,24 @@ class Reveal(Model):
     what: Mapped[str] = mapped_column(primary_key=True)
     """Either "solution" or, counted from 1, "hint 2"."""
     at: Mapped[datetime]
+
+
+class StorageUse(Model):
+    """How many bytes a learner's work takes."""
+
+    __tablename__ = "storage_use"
+
+    learner_id: Mapped[LearnerId] = mapped_column(primary_key=True)
+    used: Mapped[int] = mapped_column(BigInteger)
+    reserved: Mapped[int] = mapped_column(BigInteger)
+    """How far `used` may grow before the limits are looked at again."""
+
+
+class QuotaWindow(Model):
+    """The bytes that a learner or an address has reserved in its current minute or day."""
+
+    __tablename__ = "quota_windows"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    used: Mapped[int] = mapped_column(BigInteger)
+    ends_at: Mapped[datetime]

@@ -16,7 +16,8 @@ def seen(connection: Connection, learner_id: int | None, keys: Sequence[str]) ->
     return set(connection.scalars(select(Reveal.what).where(Reveal.learner_id == learner_id, Reveal.step.in_(keys))))
 
 
-def record(connection: Connection, learner_id: int, key: str, what: str) -> None:
-    """Only the first time counts."""
+def record(connection: Connection, learner_id: int, key: str, what: str) -> bool:
+    """Only the first time counts. Says whether this was it."""
     row = {"learner_id": learner_id, "step": key, "what": what, "at": now()}
-    connection.execute(insert_unless_there(connection.dialect.name, Reveal), row)
+    statement = insert_unless_there(connection.dialect.name, Reveal)
+    return connection.execute(statement, row, execution_options={"preserve_rowcount": True}).rowcount == 1

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, delete, select, tuple_, update
 
-from app.progress import drafts, standings
+from app.progress import drafts, quotas, standings
 from app.progress.models import Draft, KeptText, Mark, Reveal, Submission
 
 Tables = dict[str, list[dict[str, object]]]
@@ -37,6 +37,7 @@ def hand_over(connection: Connection, guest: int, account: int) -> bool:
         for table in (Submission, Draft, KeptText, Reveal)
     ]
     standings.refresh(connection, [(account, step) for step in steps])
+    quotas.hand_over(connection, guest, account)
     return any(moved)
 
 

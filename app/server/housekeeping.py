@@ -14,7 +14,7 @@ from sqlalchemy.orm import InstrumentedAttribute
 from app.accounts.models import Learner, Link, SentForm, SignIn
 from app.checking.store import StoredResult
 from app.grading.models import Regrade
-from app.progress.models import Draft, KeptText, Reveal, Submission
+from app.progress.models import Draft, KeptText, QuotaWindow, Reveal, Submission
 from app.settings import Settings
 from app.storage.database import Database, now
 
@@ -70,6 +70,7 @@ def _cleanups(settings: Settings) -> list[_Cleanup]:
         # A regrade's proposals are deleted with it in one transaction, or somebody could apply the half that was left.
         _Cleanup(Regrade.id, Regrade.started_at < now() - _REGRADES, batch=1),
         _Cleanup(SentForm.key, SentForm.at < now() - _SENT_FORMS, batch=200),
+        _Cleanup(QuotaWindow.key, QuotaWindow.ends_at < now(), batch=200),
         _Cleanup(StoredResult.key, StoredResult.stored_at < now() - _STORED_RESULTS, batch=50),
     ]
 

@@ -19,6 +19,7 @@ def _default_data() -> Path:
 
 
 _Bind = Annotated[str, Field(pattern=r"^.*:\d{1,5}$")]
+_Megabytes = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _DATABASE_URL = r"^(sqlite:///.+|postgres(ql)?(\+psycopg)?://(.*@)?([^/:@?]*|\[[\da-fA-F:.]+\])(:\d{1,5})?([/?].*)?)$"
 _LOOPBACK = (ip_network("127.0.0.0/8"), ip_network("::1"))
 
@@ -35,6 +36,10 @@ class Settings(BaseSettings):
     sign_up: bool = True
     sign_in_days: Annotated[float, Field(gt=0, le=365)] = 30
     guest_days: PositiveFloat = 90
+    guest_mb: _Megabytes = 20
+    account_mb: _Megabytes = 200
+    address_mb_a_minute: _Megabytes = 40
+    address_mb_a_day: _Megabytes = 5000
     oidc_issuer: str | None = None
     oidc_client_id: str | None = None
     oidc_client_secret: str | None = None
