@@ -1,14 +1,12 @@
 """The pages for signing up, in and out, and for one's own account."""
 
-from flask import Blueprint, flash, jsonify, redirect, render_template, url_for
+from flask import Blueprint, Response, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from app.account_pages import actions
+from app.account_pages import actions, data_export
 from app.account_pages.forms import ConfirmationForm, NewPasswordForm, SignInForm, earlier_refusal, next_page
 from app.account_pages.single_sign_on import configured_provider
 from app.accounts import identities
-from app.grading import export as grading
-from app.progress import transfer
 from app.text.messages import gettext
 from app.web import session
 from app.web.forms import Form
@@ -86,9 +84,6 @@ def delete_account() -> ResponseReturnValue:
 
 @blueprint.get("/account/export")
 def export() -> ResponseReturnValue:
-    visitor = session.visitor()
-    with services().database.read() as connection:
-        data = transfer.export(connection, visitor.learner_id) | grading.export(connection, visitor.learner_id)
-    response = jsonify(username=visitor.username, **data)
-    response.headers["Content-Disposition"] = "attachment; filename=rung-data.json"
-    return response
+    chunks = data_export.as_json(services().database, session.visitor())
+    headers = {"Content-Disposition": "attachment; filename=rung-data.json"}
+    return Response(chunks, mimetype="application/json", headers=headers)

@@ -1,17 +1,11 @@
-"""All of one learner's work at once: moved into an account, or taken home."""
+"""Moves all of a guest's work into an account."""
 
-from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Executable, delete, select, tuple_, update
+from sqlalchemy import Connection, delete, select, tuple_, update
 
 from app.progress import drafts, quotas, standings
-from app.progress.models import Draft, KeptText, Mark, Reveal, Submission
-
-Tables = dict[str, list[dict[str, object]]]
-
-_INTERNAL = ("id", "learner_id")
+from app.progress.models import Draft, KeptText, Reveal, Submission
 
 
 def hand_over(connection: Connection, guest: int, account: int) -> bool:
@@ -39,39 +33,3 @@ def hand_over(connection: Connection, guest: int, account: int) -> bool:
     standings.refresh(connection, [(account, step) for step in steps])
     quotas.hand_over(connection, guest, account)
     return any(moved)
-
-
-def export(connection: Connection, learner_id: int | None) -> Tables:
-    """A mark's hash and parts are withheld: either would tell which answer to a quiz is right."""
-    marks = (
-        select(Submission.id, Submission.step, Submission.answer, Submission.arrived_at)
-        .add_columns(Mark.score, Mark.feedback, Mark.symptom, Mark.given_at)
-        .join_from(Submission, Mark)
-        .where(Submission.learner_id == learner_id)
-        .order_by(Submission.id, Mark.id)
-    )
-    attempts: dict[int, dict[str, object]] = {}
-    former = []
-    for id, step, answer, arrived_at, score, feedback, symptom, given_at in connection.execute(marks).all():
-        which = {"step": step, "arrived_at": _plain(arrived_at)}
-        if id in attempts:
-            former.append({**which, "score": attempts[id]["score"], "replaced_at": _plain(given_at)})
-        attempts[id] = {**which, "answer": answer, "score": score, "feedback": feedback, "symptom": symptom}
-    rest = {
-        table.__tablename__: select(table).where(table.learner_id == learner_id) for table in (Draft, KeptText, Reveal)
-    }
-    return {"attempts": list(attempts.values()), **as_json(connection, rest), "former_verdicts": former}
-
-
-def as_json(connection: Connection, queries: Mapping[str, Executable]) -> Tables:
-    return {
-        table: [
-            {name: _plain(value) for name, value in row.items() if name not in _INTERNAL}
-            for row in connection.execute(query).mappings()
-        ]
-        for table, query in queries.items()
-    }
-
-
-def _plain(value: object) -> object:
-    return value.replace(tzinfo=UTC).isoformat() if isinstance(value, datetime) else value
