@@ -86,6 +86,11 @@ class Lesson:
         """The lesson's own name, and the names of the lessons that its steps have moved from."""
         return list({key.rpartition("/")[0] for key in self.all_keys})
 
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Each step's position in the lesson, by id and counted from 1."""
+        return {id: position for position, id in enumerate(self.steps, 1)}
+
     def key(self, step: Step) -> str:
         return f"{self.name}/{step.id}"
 

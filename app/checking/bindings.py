@@ -4,7 +4,7 @@ import ast
 import bisect
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from app.checking.spec import parse_opening
@@ -15,7 +15,11 @@ Position = tuple[int, int, int]
 """The part of the program, the line and the column."""
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_SCOPES = frozenset({*_FUNCTIONS, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.ClassDef})
+_LEAVES = frozenset({ast.Name, ast.Constant})
+_NEVER_BIND = frozenset({ast.Constant, ast.Expr, ast.Call, ast.Attribute, ast.BinOp})
+_MOST_BINDINGS = 4
+_END = (sys.maxsize, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Scope:
     """The names that it declares `global` or `nonlocal`."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)  # not frozen, because that makes each of a program's many sites slow to build
 class Site:
     """A node, and where it stands."""
 
@@ -60,10 +64,14 @@ class Site:
 
     def at(self, value: ast.expr) -> "Site":
         """The site of another expression in the same statement."""
-        return replace(self, node=value, position=(self.position[0], value.lineno, value.col_offset))
+        return self.moved(value, value.lineno, value.col_offset)
+
+    def moved(self, node: ast.AST, line: int, column: int) -> "Site":
+        around = (self.learners, self.in_loop, self.in_function, self.parent, self.in_annotation, self.in_handler)
+        return Site(node, self.scope, (self.position[0], line, column), *around)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Binding:
     site: Site
     imported: str | None = None
@@ -78,6 +86,28 @@ class Binding:
         return defined or self.imported is not None or isinstance(self.value, ast.Lambda)
 
 
+class _Timeline:
+    """The bindings of one name in the order of the text, so that a use finds its own without going through them all."""
+
+    def __init__(self, bindings: Iterable[Binding]) -> None:
+        self.all = sorted(bindings, key=_position)
+        self._inside = [each for each in self.all if each.site.in_function]
+        self._outside = [each for each in self.all if not each.site.in_function]
+        self._has_code_inside = any(each.is_code for each in self._inside)
+        self._last_code_outside = max((place for place, each in enumerate(self._outside) if each.is_code), default=-1)
+
+    def latest_at(self, position: Position) -> list[Binding]:
+        return _latest(self.all, bisect.bisect_right(self.all, position, key=_position))
+
+    def from_time(self, start: Position) -> tuple[list[Binding], bool]:
+        """The last few that may hold once the program has come to `start`, and whether any at all of those is code."""
+        place = bisect.bisect_left(self._outside, start, key=_position)
+        settled = _latest(self._outside, place)
+        later = self._outside[max(place, len(self._outside) - _MOST_BINDINGS) :] + self._inside[-_MOST_BINDINGS:]
+        has_code = self._has_code_inside or self._last_code_outside >= place or any(each.is_code for each in settled)
+        return settled + sorted(later, key=_position), has_code
+
+
 class Bindings:
     def __init__(self, parts: Iterable[Part], exports: Exports = lambda _: ()) -> None:
         self._exports = exports
@@ -85,6 +115,7 @@ class Bindings:
         self.sites: list[Site] = []
         self._unpacked: dict[ast.AST, tuple[ast.expr, ast.expr]] = {}
         """For a target such as the `a` of `a, b = 1, 2`: its own value, and all the values."""
+        self._timelines: dict[tuple[Scope, str, bool], _Timeline] = {}
         for number, part in enumerate(parts):
             if tree := parse_opening(part.source):
                 self._walk(Site(tree, self.module, (number, 0, 0), False), part)
@@ -98,25 +129,30 @@ class Bindings:
                 yield node.id, site
 
     def of(self, name: str, site: Site) -> list[Binding | None]:
-        """What the name may be bound to there. None stands for the built-in."""
+        """The last few things that the name may be bound to there. None stands for the built-in."""
         home = self._home(name, site)
-        bindings = sorted(home.bindings.get(name, ()), key=lambda binding: binding.site.position)
+        every = self._timeline(home, name, callables=False)
         if home is not self.module:
-            return list(bindings)
+            return [*every.all[-_MOST_BINDINGS:]]
+        # Data cannot be called, so the name has not been given to it yet.
+        fitting = self._timeline(home, name, callables=site.is_called)
         if not site.in_function:
-            earlier = [binding for binding in bindings if binding.site.position <= site.position]
-            bindings = earlier or bindings * site.in_loop
-        if site.is_called:  # data cannot be called, so the name has not been given to it yet
-            bindings = [each for each in bindings if each.is_code or _may_be_a_function(each.value)]
-        if not site.in_function:
-            return [*_latest(bindings)] or [None]
-        start = self._earliest_run(site)
-        settled = [each for each in bindings if each.site.position < start and not each.site.in_function]
-        later = [each for each in bindings if each.site.position >= start or each.site.in_function]
-        bindings = [*_latest(settled), *later]
+            comes_round = site.in_loop and not every.latest_at(site.position)
+            return [*fitting.latest_at(_END if comes_round else site.position)] or [None]
+        bindings, has_code = fitting.from_time(self._earliest_run(site))
         # A function may run before a name is given to its result.
-        undecided = site.is_called and not any(each.is_code for each in bindings)
-        return [*bindings, None] if undecided or not bindings else list(bindings)
+        undecided = site.is_called and not has_code
+        found: list[Binding | None] = [*bindings, None] if undecided or not bindings else [*bindings]
+        return found[-_MOST_BINDINGS:]
+
+    def _timeline(self, scope: Scope, name: str, *, callables: bool) -> _Timeline:
+        if (key := (scope, name, callables)) not in self._timelines:
+            self._timelines[key] = _Timeline(
+                each
+                for each in scope.bindings.get(name, ())
+                if not callables or each.is_code or _may_be_a_function(each.value)
+            )
+        return self._timelines[key]
 
     def _earliest_run(self, site: Site) -> Position:
         """A function cannot run before the first call below it. A lambda may be part of a call already."""
@@ -126,7 +162,7 @@ class Bindings:
         if not scope.parent:
             return site.position
         place = bisect.bisect(self._calls, site.position)
-        return self._calls[place] if place < len(self._calls) else (sys.maxsize, 0, 0)
+        return self._calls[place] if place < len(self._calls) else _END
 
     @cached_property
     def _calls(self) -> list[Position]:
@@ -144,27 +180,11 @@ class Bindings:
         pending = [root]  # a long sum is a deep tree, so this does not recurse
         while pending:
             self.sites.append(site := pending.pop())
-            self._bind(site)
-            node = site.node
-            has_scope = isinstance(node, (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef))
-            inner = Scope(site.scope, node) if has_scope else site.scope
-            for child, is_inside in reversed(list(_children(node))):
-                # The first thing that a comprehension loops over is worked out before its scope begins.
-                leads = node in getattr(site.parent, "generators", ())[:1] and child is getattr(node, "iter", None)
-                line = getattr(child, "lineno", site.position[1])
-                pending.append(
-                    Site(
-                        child,
-                        (site.scope.parent or inner) if leads else inner if is_inside else site.scope,
-                        (site.position[0], line, getattr(child, "col_offset", 0)),
-                        line >= part.learners_from,
-                        site.in_loop or isinstance(node, ast.For | ast.While),
-                        site.in_function or (is_inside and isinstance(node, _FUNCTIONS)),
-                        node,
-                        site.in_annotation or child is getattr(node, "annotation", getattr(node, "returns", None)),
-                        site.in_handler or isinstance(node, ast.ExceptHandler),
-                    )
-                )
+            kind = type(site.node)
+            if kind not in _NEVER_BIND:
+                self._bind(site)
+            if kind not in _LEAVES:
+                pending += reversed(_sites_below(site, part))
 
     def _bind(self, site: Site) -> None:
         match site.node:
@@ -183,7 +203,7 @@ class Bindings:
             case ast.Name(name, ast.Store()):
                 value, end = self._unpacked.get(site.node) or (getattr(site.parent, "value", None),) * 2
                 if isinstance(end, ast.expr):  # the name is bound once its value has been worked out
-                    site = replace(site, position=(site.position[0], end.end_lineno or 0, end.end_col_offset or 0))
+                    site = site.moved(site.node, end.end_lineno or 0, end.end_col_offset or 0)
                 self._add(name, Binding(site, value=None if isinstance(site.parent, ast.AugAssign) else value))
             case ast.arg(name) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
                 self._add(name, Binding(site))
@@ -197,9 +217,40 @@ class Bindings:
         scope.bindings.setdefault(name, []).append(binding)
 
 
-def _latest(bindings: list[Binding]) -> list[Binding]:
-    """The last of them, and also the one before if the last holds only after an error."""
-    return bindings[-2:] if bindings and bindings[-1].site.in_handler else bindings[-1:]
+def _position(binding: Binding) -> Position:
+    return binding.site.position
+
+
+def _latest(bindings: list[Binding], count: int) -> list[Binding]:
+    """The last of the first `count`, and also the one before if the last holds only after an error."""
+    how_many = 2 if count and bindings[count - 1].site.in_handler else 1
+    return bindings[max(0, count - how_many) : count]
+
+
+def _sites_below(site: Site, part: Part) -> list[Site]:
+    node, (number, own_line, _) = site.node, site.position
+    inner = Scope(site.scope, node) if type(node) in _SCOPES else site.scope
+    # The first thing that a comprehension loops over is worked out before its scope begins.
+    leads = isinstance(node, ast.comprehension) and node in getattr(site.parent, "generators", ())[:1]
+    leader = getattr(node, "iter", None) if leads else None
+    annotation = getattr(node, "annotation", getattr(node, "returns", None))
+    in_loop = site.in_loop or isinstance(node, (ast.For, ast.While))
+    in_handler = site.in_handler or isinstance(node, ast.ExceptHandler)
+    is_function = isinstance(node, _FUNCTIONS)
+    return [
+        Site(
+            child,
+            (site.scope.parent or inner) if child is leader else inner if is_inside else site.scope,
+            (number, line := getattr(child, "lineno", own_line), getattr(child, "col_offset", 0)),
+            line >= part.learners_from,
+            in_loop,
+            site.in_function or (is_inside and is_function),
+            node,
+            site.in_annotation or child is annotation,
+            in_handler,
+        )
+        for child, is_inside in _children(node)
+    ]
 
 
 def _children(node: ast.AST) -> Iterator[tuple[ast.AST, bool]]:

@@ -12,7 +12,7 @@ from app.checking.keys import Case, Match
 from app.checking.oracle import Oracle
 from app.checking.slips import likely_slip
 from app.checking.solutions import USUAL, Expectations, Standard, require_ending, steady_result
-from app.checking.syntax import Lines
+from app.checking.syntax import Lines, is_too_long_for_advice
 from app.checking.verdict import BrokenStepError, CaseVerdict, Failure, Finding, Verdict
 from app.text.messages import Message, gettext, ngettext, sentences, verbatim
 from sandbox import observations
@@ -137,7 +137,7 @@ def _same_result(right: Expectation, mistaken: Expectation, job: Job, result: Ru
 def _clash(exercise: Exercise, lines: str, case: Case, result: RunResult) -> Message | None:
     error = result.error
     compiled = result.ending is Ending.FINISHED or (error and error.line and "SyntaxError" not in error.bases)
-    if not compiled:
+    if not compiled or is_too_long_for_advice(lines):
         return None
     source = Part(program(exercise.given, lines), first_line(exercise.given))
     return shared_names.clash(exercise.setup, exercise.given, exercise.solution, exercise.checks_in(case), source)

@@ -21,7 +21,8 @@ class OwnMembers:
         self._fields: dict[str, list[Site]] = {}
         """The attributes that the learner sets, with the values that are plainly assigned to them."""
         for site in learners:
-            self._note(site)
+            if site.scope.node or isinstance(site.node, ast.Attribute):
+                self._note(site)
 
     def has(self, name: str) -> bool:
         return name in self._methods or name in self._fields
@@ -60,7 +61,7 @@ class OwnMembers:
                 values = self._fields.get(name, [])[:_MOST_VALUES]
                 answers = {self._is_own_object(value, depth + 1) for value in values}
             case ast.Name(name):
-                for binding in self._bindings.of(name, site)[-_MOST_VALUES:]:
+                for binding in self._bindings.of(name, site):
                     if binding and binding.value:
                         answers.add(self._is_own_object(binding.site.at(binding.value), depth + 1))
                     else:

@@ -2,8 +2,10 @@
 
 import ast
 import builtins
+import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from app.checking.bindings import Binding, Bindings, Exports, Part, Site
 from app.checking.exercise import Exercise, first_line, program
@@ -35,12 +37,12 @@ CONSTRUCTS: dict[str, tuple[type[ast.AST], ...]] = {
     "@": (ast.MatMult,),
 }
 _USUAL_ALIASES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot", "sns": "seaborn"}
+_USES = frozenset({ast.Call, ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef})
 _DEEPEST = 8
 _MOST_BINDINGS = 4
 
 
-@dataclass(frozen=True)
-class _Reading:
+class _Reading(NamedTuple):
     """What counts as a use, besides the plain ones."""
 
     forbidden: bool = False
@@ -59,9 +61,13 @@ _DEMANDS = (_PLAIN, _Reading(own=True), _Reading(mentions=True), _Reading(own=Tr
 def broken_rule(exercise: Exercise, lines: str, preludes: Sequence[Prelude], exports: Exports) -> Message | None:
     """Only call this on lines that have run, and so are known to parse safely."""
     known = exercise.authors_surroundings.preludes
-    theirs = _Usage(exercise.given, lines, preludes, known, exports)
     authors = _Usage(exercise.given, exercise.solution or exercise.starter, known, known, exports)
-    for word in exercise.forbid:
+    text = unicodedata.normalize("NFKC", "\n".join([*(each.source for each in preludes), exercise.given, lines]))
+    suspected = [word for word in exercise.forbid if _may_occur(authors.spellings(word), text)]
+    if not suspected and not exercise.require:
+        return None
+    theirs = _Usage(exercise.given, lines, preludes, known, exports)
+    for word in suspected:
         if theirs.has(authors.spellings(word), _Reading(forbidden=True)):
             return gettext("This step is to be solved without %(word)s.", word=quote(word))
     for word in exercise.require:
@@ -72,6 +78,13 @@ def broken_rule(exercise: Exercise, lines: str, preludes: Sequence[Prelude], exp
     return None
 
 
+def _may_occur(spellings: set[str], text: str) -> bool:
+    """A name has to be spelt out somewhere, unless it is looked up by a string, which may hold escapes."""
+    if spellings & CONSTRUCTS.keys() or any(word in text for word in ("getattr", "__import__", "import_module")):
+        return True
+    return any(all(part in text for part in spelling.split(".")) for spelling in spellings)
+
+
 class _Usage:
     def __init__(
         self, given: str, lines: str, preludes: Sequence[Prelude], authors: Sequence[Prelude], exports: Exports
@@ -80,6 +93,7 @@ class _Usage:
         self._bindings = Bindings([*earlier, Part(program(given, lines), first_line(given))], exports)
         everywhere = [site for site in self._bindings.sites if site.learners]
         self._sites = [site for site in everywhere if site.position[0] == len(earlier)]
+        self._uses = [site for site in self._sites if _may_be_a_use(site.node)]
         self._members = OwnMembers(self._bindings, everywhere)
         self._known: dict[tuple[ast.AST, _Reading], set[str]] = {}
 
@@ -101,12 +115,15 @@ class _Usage:
             nodes = [site.node for site in self._sites if reading.mentions or not _is_formality(site.node)]
             filtered = word == "if" and any(getattr(node, "ifs", ()) for node in nodes)
             return filtered or any(isinstance(node, CONSTRUCTS[word]) for node in nodes)
-        names = {
+        # Where the word itself stands, it is most likely used, and the other names need not be followed.
+        ends = {spelling.rpartition(".")[2] for spelling in spellings}
+        uses = sorted(self._uses, key=lambda site: getattr(site.node, "id", getattr(site.node, "attr", "")) not in ends)
+        names = (
             name
-            for site in self._sites
+            for site in uses
             for name in self._used_at(site, reading)
             if reading.mentions or not site.in_annotation or name.startswith("typing.")
-        }
+        )
         return any(f".{spelling}." in f".{name}." for name in names for spelling in spellings)
 
     def _used_at(self, site: Site, reading: _Reading) -> set[str]:
@@ -136,7 +153,7 @@ class _Usage:
     def _look_up(self, site: Site, reading: _Reading, depth: int) -> set[str]:
         match site.node:
             case ast.Name(name):
-                bindings = self._bindings.of(name, site)[-_MOST_BINDINGS:]
+                bindings = self._bindings.of(name, site)
                 return {meaning for each in bindings for meaning in self._bound(name, each, reading, depth)}
             case ast.Attribute(owner, name) | ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name)), *_]):
                 owner_site = replace(site, node=owner, parent=site.node)
@@ -163,6 +180,11 @@ class _Usage:
         if binding.value:
             meanings |= self._meanings(binding.site.at(binding.value), reading, depth)
         return meanings
+
+
+def _may_be_a_use(node: ast.AST) -> bool:
+    """The nodes that `_Usage._used_at` has a case for."""
+    return isinstance(node.ctx, ast.Load) if isinstance(node, (ast.Name, ast.Attribute)) else type(node) in _USES
 
 
 def _is_formality(node: ast.AST) -> bool:

@@ -1,19 +1,29 @@
 """What the learner's own lines contain: for naming the cause of a wrong result."""
 
 import ast
+import re
 
 from app.checking.exercise import assignments, first_line, program
 from app.checking.spec import parse
 
 _MOST_NODES_TO_SEARCH = 3000
+_MOST_TOKENS_FOR_ADVICE = 15_000
+
+
+def is_too_long_for_advice(lines: str) -> bool:
+    """Reading such a program would hold up the web process for longer than a guess at its mistake is worth."""
+    return len(re.findall(r"\w+|\S", lines)) > _MOST_TOKENS_FOR_ADVICE
 
 
 class Lines:
-    """The learner's part of a program. Only call this on code that has run, and so is known to parse safely."""
+    """The learner's part of a program. Only call this on code that has run, and so is known to parse safely.
+
+    A program that is too long for advice has no nodes.
+    """
 
     def __init__(self, given: str, lines: str) -> None:
         self._given = given
-        tree = parse(program(given, lines))
+        tree = None if is_too_long_for_advice(lines) else parse(program(given, lines))
         first = first_line(given)
         everything = list(ast.walk(tree)) if tree else []
         self.nodes = [node for node in everything if getattr(node, "lineno", 0) >= first]

@@ -1,6 +1,5 @@
 """What assignments mean for one visitor at one lesson: whether it opens, what counts, and when solutions show."""
 
-import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -100,11 +99,13 @@ class LessonPolicy:
         self.visitor = visitor
         self.lesson = lesson
         self._seats = [] if visitor.username is None else seats
+        self._shown_standings: dict[int, Standings] = {}
 
     def load(self, connection: Connection, *, again: bool = False) -> None:
         """Reads the seats on a connection that the caller holds already, so that it never waits for a second."""
         if self.visitor.username is not None and (again or self._seats is None):
             self._seats = seats_at(connection, self.catalog, self.visitor.learner_id, self.lesson.names)
+            self._shown_standings = {}
 
     @property
     def seats(self) -> list[Seat]:
@@ -216,12 +217,18 @@ class LessonPolicy:
             connection, self.visitor.learner_id, self.lesson.keys(step), step.answer_kinds, passed
         )
 
-    def revealed(self, connection: Connection, step: Step) -> set[str]:
-        keys = self.lesson.keys(step)
+    def revealed(self, connection: Connection, keys: Sequence[str]) -> dict[str, set[str]]:
+        """The hints and solutions that have been opened, by key."""
+        rows: Sequence[Any]
         if sitting_id := self._fresh_start_on(connection):
             here = SittingReveal.sitting_id == sitting_id, SittingReveal.step.in_(keys)
-            return set(connection.scalars(select(SittingReveal.what).where(*here)))
-        return reveals.seen(connection, self.visitor.learner_id, keys)
+            rows = connection.execute(select(SittingReveal.step, SittingReveal.what).where(*here)).all()
+        else:
+            rows = reveals.seen(connection, self.visitor.learner_id, keys)
+        found: dict[str, set[str]] = {}
+        for key, what in rows:
+            found.setdefault(key, set()).add(what)
+        return found
 
     def attempts_left(self, step: Step, standing: Standing, connection: Connection | None = None) -> int | None:
         """None if there is no limit. In several classes at once, it is the most that any of them leaves."""
@@ -231,12 +238,19 @@ class LessonPolicy:
             return self._left(step, standing, max((seat.extra_attempts for seat in self.sittings.values()), default=0))
         if len(self._running) < 2:
             return self._left(step, standing, self.sittings[self.fresh_start].extra_attempts)
-        with contextlib.nullcontext(connection) if connection else self.database.read() as reader:
-            return max(self.attempts_left_in(reader, step, self._running).values())
+        running = self._running
+        if connection:
+            return max(self.attempts_left_in(connection, step, running).values())
+        if not running.keys() <= self._shown_standings.keys():  # a page asks this about each of its steps
+            with self.database.read() as reader:
+                self._shown_standings = standings_in(reader, list(running))
+        return max(self._left_in(self._shown_standings, step, running).values())
 
     def attempts_left_in(self, connection: Connection, step: Step, sittings: dict[int, Seat]) -> dict[int, int]:
         """The attempts that each sitting has left at a step that has a limit."""
-        so_far = standings_in(connection, list(sittings))
+        return self._left_in(standings_in(connection, list(sittings)), step, sittings)
+
+    def _left_in(self, so_far: dict[int, Standings], step: Step, sittings: dict[int, Seat]) -> dict[int, int]:
         return {
             id: self._left(step, standings.at_step(so_far[id], self.lesson, step), seat.extra_attempts)
             for id, seat in sittings.items()

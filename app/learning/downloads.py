@@ -35,7 +35,7 @@ def notebook(course: str, lesson: str) -> ResponseReturnValue:
     from app.learning.notebook import as_notebook  # nbformat is slow to import, and seldom needed
 
     its_course, its_lesson = lookup.open_lesson(course, lesson)
-    visits = [lookup.visit_to(its_course, its_lesson, step) for step in its_lesson.steps.values()]
+    visits = lookup.visits_to(its_course, its_lesson, list(its_lesson.steps.values()))
     with visits[0].running_code():
         text = as_notebook(its_lesson, visits)
     name = f"{its_lesson.id}.ipynb"

@@ -1,11 +1,14 @@
 """From the names in an address to a lesson or a visit, for those who may enter."""
 
+from collections.abc import Sequence
+
 from flask import g, request
 
 from app.catalog import renames
 from app.catalog.models import Course, Lesson
 from app.grading.policy import LessonPolicy
 from app.kinds.base import Step
+from app.learning.saved_work import SavedWork
 from app.learning.visit import Visit
 from app.text.messages import gettext
 from app.text.refusals import NotAllowedError, NotFoundError
@@ -49,14 +52,16 @@ def open_lesson(course_id: str, lesson_id: str) -> tuple[Course, Lesson]:
     return course, lesson
 
 
-def visit_to(course: Course, lesson: Lesson, step: Step) -> Visit:
-    return Visit(services(), session.visitor(), course, lesson, step, policy_at(lesson), request.remote_addr or "")
+def visits_to(course: Course, lesson: Lesson, steps: Sequence[Step]) -> list[Visit]:
+    policy, visitor, address = policy_at(lesson), session.visitor(), request.remote_addr or ""
+    saved = SavedWork(policy, steps)
+    return [Visit(services(), visitor, course, lesson, step, policy, saved, address) for step in steps]
 
 
 def visit(course: str, lesson: str, step: str) -> Visit:
     if found := find_step(course, lesson, step):
         _require_open(found[1])
-        return visit_to(*found)
+        return visits_to(found[0], found[1], [found[2]])[0]
     open_lesson(course, lesson)  # a closed lesson does not tell which steps it has
     raise NotFoundError(gettext("This lesson has no such step. Its author may have removed it."))
 

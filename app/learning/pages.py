@@ -104,8 +104,8 @@ def _lesson_page(course: Course, lesson: Lesson, step: Step | None) -> ResponseR
     progress = overview.in_lesson(lookup.policy_at(lesson))
     if lesson.spec.layout == "steps" and step is None:
         return redirect(lesson_url(lesson, progress.next_step(lesson)))
-    shown = [step] if lesson.spec.layout == "steps" and step else lesson.steps.values()
-    visits = [lookup.visit_to(course, lesson, step) for step in shown]
+    shown = [step] if lesson.spec.layout == "steps" and step else list(lesson.steps.values())
+    visits = lookup.visits_to(course, lesson, shown)
     views = [_StepView(visit, progress.of_step(lesson, visit.step)) for visit in visits]
     return render_template(
         f"lesson_{lesson.spec.layout}.html", course=course, lesson=lesson, progress=progress, views=views
@@ -163,5 +163,6 @@ class _StepView:
         return state
 
 
+@functools.lru_cache(maxsize=4096)
 def _api_address(course: str, lesson: str, step: str) -> str:
     return url_for("api.check", course=course, lesson=lesson, step=step).removesuffix("/check")

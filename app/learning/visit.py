@@ -21,6 +21,7 @@ from app.grading import handing_in, marks
 from app.grading.policy import LessonPolicy
 from app.kinds.base import Context, Step
 from app.kinds.runnable import EditableStep
+from app.learning.saved_work import SavedWork
 from app.progress import drafts, reveals, submissions
 from app.progress.models import Mark
 from app.progress.quotas import Charge, Quota
@@ -47,6 +48,7 @@ class Visit:
     lesson: Lesson
     step: Step
     policy: LessonPolicy
+    saved: SavedWork
     address: str
     """Where the request comes from."""
     arrived_at: datetime = field(default_factory=now)
@@ -169,24 +171,18 @@ class Visit:
     def opened_hints(self) -> list[str]:
         if not self.step.hints:
             return []
-        with self.services.database.read() as connection:
-            seen = self.policy.revealed(connection, self.step)
+        seen = self.saved.revealed(self.step)
         opened = [number for number in range(1, len(self.step.hints) + 1) if f"hint {number}" in seen]
         return list(self.step.hints[: max(opened, default=0)])
 
     def draft(self) -> drafts.Version:
         """The text that the editor opens with."""
-        version = self._latest(self.editable)
+        version = self.saved.draft(self.editable)
         return version if version.code is not None else replace(version, code=self.starting_code)
 
-    @cached_property
+    @property
     def starting_code(self) -> str:
-        """The learner's latest code from the steps that this one continues, or else the starter."""
-        step: EditableStep | None = self.editable
-        while step and (step := step.continued(self.lesson.steps)):
-            if code := self._latest(step).code:
-                return code
-        return self.editable.opening_code
+        return self.saved.starting_code(self.editable)
 
     def save_draft(self, code: str, revision: int) -> drafts.Version:
         keys = self.lesson.keys(self.editable)
@@ -208,8 +204,7 @@ class Visit:
         return sorted(past, key=lambda entry: entry.at, reverse=True)
 
     def last_check(self) -> Past | None:
-        with self.services.database.read() as connection:
-            return next(iter(self._checks(connection, 1)), None)
+        return self.saved.last_check(self.step)
 
     def last_pass(self) -> Past | None:
         with self.services.database.read() as connection:
@@ -217,16 +212,6 @@ class Visit:
 
     def _checks(self, connection: Connection, most: int, *which: ColumnElement[bool]) -> list[Past]:
         return submissions.history(connection, self.visitor.learner_id, self.keys, self.step.answer_kinds, most, *which)
-
-    def _latest(self, step: Step) -> drafts.Version:
-        with self.services.database.read() as connection:
-            return drafts.current(
-                connection,
-                self.visitor.learner_id,
-                self.lesson.keys(step),
-                step.answer_kinds,
-                latest=step is not self.step,
-            )
 
     def passing_code(self, step: Step) -> str | None:
         with self.services.database.read() as connection:

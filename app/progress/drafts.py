@@ -8,7 +8,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, bindparam, delete, insert, select
 
-from app.progress import submissions
 from app.progress.models import Draft, KeptText
 from app.progress.quotas import Charge, row_size
 from app.progress.submissions import Past
@@ -28,21 +27,9 @@ class Version:
     revision: int
 
 
-def current(
-    connection: Connection, learner_id: int | None, keys: Sequence[str], kinds: Sequence[str], *, latest: bool = False
-) -> Version:
-    """The draft or else the last attempt, with the revision on which the next save builds.
-
-    With `latest`, a newer attempt wins. Not so in the step's own editor: a stale tab's check would replace the draft.
-    """
-    if learner_id is None:
-        return Version(None, 0)
-    stored = _newest(connection, learner_id, keys)
-    texts = [Past(stored.code, stored.saved_at)] if stored else []
-    if latest or not texts:
-        texts += submissions.history(connection, learner_id, keys, kinds, 1)
-    newest = max((text for text in texts if isinstance(text.answer, str)), key=lambda text: text.at, default=None)
-    return Version(str(newest.answer) if newest else None, stored.revision if stored else 0)
+def by_key(connection: Connection, learner_id: int | None, keys: Sequence[str]) -> dict[str, Any]:
+    """The drafts under these keys, each with its `code`, `revision` and `saved_at`."""
+    return {row.step: row for row in connection.execute(_NEWEST, {"learner": learner_id, "keys": keys})}
 
 
 def save(

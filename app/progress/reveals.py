@@ -1,6 +1,7 @@
 """The hints and solutions that a learner has opened."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import Connection, select
 
@@ -10,10 +11,10 @@ from app.storage.database import insert_unless_there, now
 SOLUTION = "solution"
 
 
-def seen(connection: Connection, learner_id: int | None, keys: Sequence[str]) -> set[str]:
-    if learner_id is None:
-        return set()
-    return set(connection.scalars(select(Reveal.what).where(Reveal.learner_id == learner_id, Reveal.step.in_(keys))))
+def seen(connection: Connection, learner_id: int | None, keys: Sequence[str]) -> Sequence[Any]:
+    """Each row has a key, and what was opened there."""
+    query = select(Reveal.step, Reveal.what).where(Reveal.learner_id == learner_id, Reveal.step.in_(keys))
+    return connection.execute(query).all()
 
 
 def record(connection: Connection, learner_id: int, key: str, what: str) -> bool:

@@ -36,6 +36,17 @@ _HISTORY = (
     .order_by(Submission.arrived_at.desc())
     .limit(bindparam("most"))
 )
+_RANK = func.row_number().over(partition_by=(Submission.step, Submission.kind), order_by=Submission.arrived_at.desc())
+_RANKED = (
+    select(Submission.id, _RANK.label("rank"))
+    .where(Submission.learner_id == bindparam("learner"), Submission.step.in_(bindparam("keys", expanding=True)))
+    .subquery()
+)
+_LATEST = (
+    select(Submission.step, Submission.kind, Submission.answer, Submission.arrived_at, Mark.score)
+    .join_from(Submission, Mark, IS_NEWEST_MARK)
+    .where(Submission.id.in_(select(_RANKED.c.id).where(_RANKED.c.rank == 1)))
+)
 
 
 @dataclass(frozen=True)
@@ -79,6 +90,12 @@ def history(
     query = _HISTORY.where(*which) if which else _HISTORY
     rows = connection.execute(query, {"learner": learner_id, "keys": keys, "kinds": kinds, "most": most})
     return [Past(*row) for row in rows]
+
+
+def latest(connection: Connection, learner_id: int | None, keys: Sequence[str]) -> dict[tuple[str, str], Past]:
+    """The newest submission of each kind under each of these keys, by its key and kind."""
+    rows = connection.execute(_LATEST, {"learner": learner_id, "keys": keys})
+    return {(row.step, row.kind): Past(row.answer, row.arrived_at, row.score) for row in rows}
 
 
 def passing_code(

@@ -19,7 +19,12 @@ def install(environment: Environment) -> None:
 
 
 def _gettext(text: str, /, **parameters: object) -> Markup:
-    return Markup(_ENGLISH.gettext(text)) % parameters
+    return Markup(_ENGLISH.gettext(text)) % parameters if parameters else _without_parameters(text)
+
+
+@functools.lru_cache(maxsize=2048)
+def _without_parameters(text: str) -> Markup:
+    return Markup(_ENGLISH.gettext(text)) % {}
 
 
 def _ngettext(singular: str, plural: str, count: float, /, **parameters: object) -> Markup:

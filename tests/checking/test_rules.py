@@ -14,6 +14,8 @@ STEP = {
     [
         ("sorted", "print(sorted(data)[0])", True),
         ("sorted", "print(min(data))  # sorted\n'sorted'", False),
+        ("sorted", "print(\uff53orted(data)[0])", True),
+        ("np.min", r"print(getattr(np, '\x6din')(data))", True),
         ("for", "print(min(n for n in data))", True),
         ("for", "print(min(data))  # for", False),
         ("@", "print(np.ones(1, int) @ data[1:])", True),
