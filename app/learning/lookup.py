@@ -1,11 +1,14 @@
 """From the names in an address to a lesson or a visit, for those who may enter."""
 
-from flask import g
+from collections.abc import Sequence
+
+from flask import g, request
 
 from app.catalog import renames
 from app.catalog.models import Course, Lesson
 from app.grading.policy import LessonPolicy
 from app.kinds.base import Step
+from app.learning.saved_work import SavedWork
 from app.learning.visit import Visit
 from app.text.messages import gettext
 from app.text.refusals import NotAllowedError, NotFoundError
@@ -50,17 +53,19 @@ def open_lesson(course_id: str, lesson_id: str) -> tuple[Course, Lesson]:
     return course, lesson
 
 
-def visit_to(course: Course, lesson: Lesson, step: Step) -> Visit:
-    return Visit(services(), session.visitor(), course, lesson, step, policy_at(lesson))
+def visits_to(course: Course, lesson: Lesson, steps: Sequence[Step]) -> list[Visit]:
+    policy, visitor, address = policy_at(lesson), session.visitor(), request.remote_addr or ""
+    saved = SavedWork(policy, steps)
+    return [Visit(services(), visitor, course, lesson, step, policy, saved, address) for step in steps]
 
 
 def visit(course: str, lesson: str, step: str) -> Visit:
     if found := find_step(course, lesson, step):
         _require_open(found[1])
-        return visit_to(*found)
+        return visits_to(found[0], found[1], [found[2]])[0]
     its_course, its_lesson = open_lesson(course, lesson)  # a closed lesson does not tell which steps it has
     if its_lesson.name == f"{course}/{lesson}" and step in its_lesson.steps:  # its file has come back this moment
-        return visit_to(its_course, its_lesson, its_lesson.steps[step])
+        return visits_to(its_course, its_lesson, [its_lesson.steps[step]])[0]
     raise NotFoundError(gettext("This lesson has no such step. Its author may have removed it."))
 
 
