@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Row, Select, select, tuple_
+from sqlalchemy import ColumnElement, Row, Select, Text, cast, func, literal, select, tuple_
 
 from app.progress.models import Draft, KeptText, Mark, Reveal, Submission
 from app.storage.database import Database
@@ -16,7 +16,8 @@ Tables = dict[str, Iterable[Record]]
 _INTERNAL = ("id", "learner_id")
 _TEXTS_AT_ONCE = 20
 """A text can have 100 kB."""
-_SMALL_ROWS_AT_ONCE = 500
+_BYTES_AT_ONCE = 400_000
+_ROW_BYTES = 1000
 _IDS_AT_ONCE = 5000
 
 
@@ -42,23 +43,25 @@ def as_record(row: Row[Any]) -> Record:
 
 def _attempts(database: Database, learner_id: int | None) -> Iterator[Record]:
     columns = (Submission.answer, Mark.score, Mark.feedback, Mark.symptom)
-    for marks in _marks_by_submission(database, learner_id, columns, _TEXTS_AT_ONCE):
+    for marks in _marks_by_submission(database, learner_id, columns, func.length(cast(Submission.answer, Text))):
         yield as_record(marks[-1])
 
 
 def _former_verdicts(database: Database, learner_id: int | None) -> Iterator[Record]:
-    for marks in _marks_by_submission(database, learner_id, (Mark.score, Mark.given_at), _SMALL_ROWS_AT_ONCE):
+    for marks in _marks_by_submission(database, learner_id, (Mark.score, Mark.given_at), literal(0)):
         for former, newer in itertools.pairwise(marks):
             which = {"step": former.step, "arrived_at": _plain(former.arrived_at)}
             yield {**which, "score": former.score, "replaced_at": _plain(newer.given_at)}
 
 
 def _marks_by_submission(
-    database: Database, learner_id: int | None, columns: Sequence[Any], at_once: int
+    database: Database, learner_id: int | None, columns: Sequence[Any], size: ColumnElement[int]
 ) -> Iterator[list[Row[Any]]]:
-    """Both are oldest first. No index has a learner's submissions in that order, so their ids are sorted apart."""
-    own = select(Submission.id).where(Submission.learner_id == learner_id)
-    ids = (row.id for row in _in_pages(database, own, [Submission.id], _IDS_AT_ONCE))
+    """Both are oldest first. No index has a learner's submissions in that order, so their ids are sorted apart.
+
+    `size` tells how large a submission's `columns` are, and so how many of them are read at once.
+    """
+    own = select(Submission.id, size.label("size")).where(Submission.learner_id == learner_id)
     marks = (
         select(Submission.id, Submission.step, Submission.arrived_at, *columns)
         .join_from(Submission, Mark)
@@ -67,10 +70,22 @@ def _marks_by_submission(
         .where(Submission.learner_id + 0 == learner_id)
         .order_by(Submission.id, Mark.id)
     )
-    while some := list(itertools.islice(ids, at_once)):
+    for some in _batches_of_ids(_in_pages(database, own, [Submission.id], _IDS_AT_ONCE)):
         with database.read() as connection:
             rows = connection.execute(marks.where(Submission.id.in_(some))).all()
         yield from (list(its_marks) for _, its_marks in itertools.groupby(rows, lambda row: row.id))
+
+
+def _batches_of_ids(rows: Iterator[Row[Any]]) -> Iterator[list[int]]:
+    ids, total = [], 0
+    for id, size in rows:
+        ids.append(id)
+        total += _ROW_BYTES + (size or 0)
+        if total >= _BYTES_AT_ONCE:
+            yield ids
+            ids, total = [], 0
+    if ids:
+        yield ids
 
 
 def _in_pages(database: Database, query: Select[Any], key: Sequence[Any], size: int) -> Iterator[Row[Any]]:
