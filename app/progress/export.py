@@ -78,9 +78,9 @@ def _marks_by_submission(
 
 def _batches_of_ids(rows: Iterator[Row[Any]]) -> Iterator[list[int]]:
     ids, total = [], 0
-    for id, size in rows:
-        ids.append(id)
-        total += _ROW_BYTES + (size or 0)
+    for row in rows:
+        ids.append(row.id)
+        total += _ROW_BYTES + (row.size or 0)
         if total >= _BYTES_AT_ONCE:
             yield ids
             ids, total = [], 0
@@ -88,7 +88,7 @@ def _batches_of_ids(rows: Iterator[Row[Any]]) -> Iterator[list[int]]:
         yield ids
 
 
-def _in_pages(database: Database, query: Select[Any], key: Sequence[Any], size: int) -> Iterator[Row[Any]]:
+def _in_pages(database: Database, query: Select[*tuple[Any, ...]], key: Sequence[Any], size: int) -> Iterator[Row[Any]]:
     """The query's rows in the order of `key`, whose columns tell any two of them apart."""
     page = first = query.order_by(*key).limit(size)
     while True:

@@ -48,17 +48,15 @@ class Tab:
 
     def tab_to(self, selector):
         """Moves the focus with the keyboard alone."""
+        self.page.bring_to_front()  # Firefox moves it only in the tab that is shown
         self(selector).filter(visible=True).first.wait_for()
-        # Firefox does not go round from the page's end to its start.
-        follows = "it => document.activeElement.compareDocumentPosition(it) & Node.DOCUMENT_POSITION_FOLLOWING"
-        key = "Tab" if self(selector).filter(visible=True).first.evaluate(follows) else "Shift+Tab"
         for _ in range(80):
             if self(selector).evaluate_all("all => all.includes(document.activeElement)"):
                 return
             if self(".cm-focused").count():
                 self.keys.press("Escape")
                 self.keys.press("Escape")
-            self.keys.press(key)
+            self.keys.press("Tab")
         raise AssertionError(f"the keyboard cannot reach {selector}")
 
     def activate(self, selector):

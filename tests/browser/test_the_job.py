@@ -1,5 +1,6 @@
 """Whole lessons, by keyboard alone and by touch."""
 
+import pytest
 import yaml
 from playwright.sync_api import expect
 
@@ -98,6 +99,7 @@ def test_a_lesson_with_every_kind_of_step_is_completed_by_keyboard(tab):
     expect(tab(".step-bar .done")).to_have_count(8)
 
 
+@pytest.mark.skipif("config.getoption('--firefox')", reason="Firefox for the desktop makes no click of a tap")
 def test_the_quizzes_work_by_touch_and_show_their_answers(new_tab):
     tab = new_tab(has_touch=True, is_mobile=True, viewport={"width": 360, "height": 700})
     tab.open("/learn/tour/kinds/pick")("text=Three").tap()
