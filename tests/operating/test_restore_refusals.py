@@ -50,7 +50,8 @@ def test_a_file_that_is_no_sound_backup_is_named_for_what_it_is(source, new_inst
         (zipped("rung.db", database[:-4096] + bytes(4096)), "is damaged"),
         (good[: len(good) // 2], "its end is missing"),
         (good[:-1], "its end is missing"),
-        (flipped(good, len(good) // 2), "is damaged"),
+        # One flipped bit is not enough, as it may only change where a run of zeros is copied from.
+        (good[: len(good) // 2] + bytes(200) + good[len(good) // 2 + 200 :], "is damaged"),
     ]:
         file.write_bytes(content)
         assert reason in install.refusal("restore", file, "--replace")
