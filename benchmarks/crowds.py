@@ -1,10 +1,9 @@
 """A class that checks slow programs or endless loops at once, while others check quick ones."""
 
+import os
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
-
-import psutil
 
 from benchmarks.common import STEPS, milliseconds, print_table, scratch_server
 from tests.support.server import Learner, Server
@@ -22,11 +21,6 @@ def _check(learner: Learner, code: str) -> float:
     return time.perf_counter()
 
 
-def _busy_seconds() -> float:
-    times = psutil.cpu_times()
-    return times.user + times.system
-
-
 def _play(server: Server, learners: list[Learner], programs: list[str]) -> tuple[float, ...]:
     bystander = server.learner(f"bystander{len(programs)}")
 
@@ -35,17 +29,17 @@ def _play(server: Server, learners: list[Learner], programs: list[str]) -> tuple
         return milliseconds(lambda: _check(bystander, _QUICK))
 
     idle, beside = statistics.median(quick() for _ in range(10)), []
-    start, busy_before = time.perf_counter(), _busy_seconds()
+    start = time.perf_counter()
     with ThreadPoolExecutor(len(programs)) as pool:
         verdicts = [pool.submit(_check, learner, code) for learner, code in zip(learners, programs, strict=False)]
         while not all(verdict.done() for verdict in verdicts):
             beside.append(quick())
-    useful = sum(map(_SECONDS.__getitem__, programs)) + 0.01 * len(beside)
+    useful = sum(map(_SECONDS.__getitem__, programs))
     times = [verdict.result() - start for verdict in verdicts]
     slow = [seconds for seconds, code in zip(times, programs, strict=True) if code == _SLOW]
     waits = min(slow), statistics.median(slow), max(times)
     ratios = statistics.median(beside) / idle, statistics.quantiles(beside, n=20)[-1] / idle
-    return *waits, 100 * useful / (_busy_seconds() - busy_before), *ratios
+    return *waits, 100 * useful / (max(times) * len(os.sched_getaffinity(0))), *ratios
 
 
 def main() -> None:
