@@ -94,6 +94,9 @@ class Tab:
         return self.open("/signin").submit_credentials(username)
 
     def sign_out(self):
-        self.activate(".menu summary")
-        self.activate("[data-sign-out] button")
+        for control in (".menu summary", "[data-sign-out] button"):
+            if self.page.context.browser.browser_type.name == "firefox":
+                self(control).click()  # with several tabs open, Enter from the driver does not open the menu
+            else:
+                self.activate(control)
         expect(self.page.get_by_role("link", name="Sign in")).to_be_visible()
