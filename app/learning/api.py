@@ -43,7 +43,6 @@ def trace(**names: str) -> ResponseReturnValue:
 
 
 def _program() -> tuple[str, str | None]:
-    """It is read before a seat is taken, so that a slow upload holds none."""
     return requests.code(), requests.optional_text("stdin", requests.MOST_STDIN_BYTES)
 
 

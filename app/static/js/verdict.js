@@ -13,7 +13,7 @@ export function verdictBox(tone, title, text, ...more) {
 
 export function showVerdict(step, { passed, score, feedback, attempts_left, explanation_html, solution_open, notices }) {
   const goesOn = gettext("`%(modifier)s+Enter` goes on.", { modifier: MOD });
-  const onward = el("p.aside", { "data-leads-on": "" }, sentence(goesOn, "kbd"));
+  const onward = el("p.aside", sentence(goesOn, "kbd"));
   const left = attempts_left !== null && el("p.aside", ngettext("%(count)s attempt left.", "%(count)s attempts left.", attempts_left));
   const overdue = notices.length > 0 && el("p.aside", notices.join(" "));
   if (passed) step.say("passed", gettext("Passed."), feedback, overdue, matchMedia("(pointer: fine)").matches && onward);
